@@ -1,0 +1,1 @@
+//! Charts, for canvas and SVG.

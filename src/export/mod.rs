@@ -1,0 +1,1 @@
+//! A report as text in other formats.

@@ -1,0 +1,27 @@
+//! Exact odds and seeded simulations for tabletop dice rolls, AnyDice programs and game systems.
+
+// Each front end uses a part of the crate; dead code is checked with all of them on.
+#![cfg_attr(not(all(feature = "app", feature = "cli", feature = "worker")), allow(dead_code, unused_imports))]
+
+mod anydice;
+mod budget;
+mod chart;
+#[cfg(feature = "cli")]
+mod cli;
+mod diagnostic;
+mod export;
+mod import;
+mod notation;
+mod number;
+mod odds;
+mod question;
+mod report;
+mod sim;
+#[cfg(test)]
+mod testing;
+mod tools;
+
+#[cfg(feature = "cli")]
+#[doc(hidden)]
+pub use cli::run as run_command_line;
+pub use question::Question;

@@ -1,0 +1,149 @@
+//! Conversions between number types, and numbers as people read them.
+
+/// A length or position as an outcome.
+pub(crate) fn signed(count: usize) -> i64 {
+    i64::try_from(count).unwrap_or(i64::MAX)
+}
+
+/// An outcome as a length or position: 0 if negative, and capped where `usize` is narrow.
+pub(crate) fn index(whole: i64) -> usize {
+    usize::try_from(whole.max(0)).unwrap_or(usize::MAX)
+}
+
+/// The nearest whole number, capped at the ends of the range.
+#[expect(clippy::cast_possible_truncation, reason = "saturation is the purpose")]
+pub(crate) fn rounded(real: f64) -> i64 {
+    real.round() as i64
+}
+
+/// `12,345`, with a true minus sign.
+pub(crate) fn grouped(whole: impl Into<i128>) -> String {
+    let whole = whole.into();
+    let digits = whole.unsigned_abs().to_string();
+    let mut text = String::from(if whole < 0 { "−" } else { "" });
+    for (at, digit) in digits.char_indices() {
+        if at > 0 && (digits.len() - at).is_multiple_of(3) {
+            text.push(',');
+        }
+        text.push(digit);
+    }
+    text
+}
+
+/// `+2`, `+0` or `−1`, as modifiers are written.
+pub(crate) fn with_sign(whole: i64) -> String {
+    format!("{}{}", if whole < 0 { "" } else { "+" }, grouped(whole))
+}
+
+/// `1 roll`, `2 rolls`.
+pub(crate) fn counted(count: i64, one: &str, many: &str) -> String {
+    format!("{} {}", grouped(count), if count == 1 { one } else { many })
+}
+
+/// `a`, `a and b`, `a, b and c`.
+pub(crate) fn listed(items: &[String]) -> String {
+    match items {
+        [] => String::new(),
+        [only] => only.clone(),
+        [most @ .., last] => format!("{} and {last}", most.join(", ")),
+    }
+}
+
+/// A real number to two decimals, or three significant digits if it is small.
+pub(crate) fn decimal(real: f64) -> String {
+    let size = real.abs();
+    if !real.is_finite() {
+        return if real.is_nan() { "undefined" } else { "unlimited" }.to_owned();
+    }
+    let text = if size >= 1e15 || (size > 0.0 && size < 1e-4) {
+        format!("{real:.2e}")
+    } else if size >= 1e4 {
+        grouped(rounded(real))
+    } else {
+        let places = if size >= 1.0 || size == 0.0 { 2 } else { places_for(size, 3) };
+        let places = format!("{:.places$}", real + 0.0);
+        places.trim_end_matches('0').trim_end_matches('.').to_owned()
+    };
+    text.replace('-', "−")
+}
+
+/// Decimal places that show `digits` significant digits of a number below 1.
+fn places_for(size: f64, digits: usize) -> usize {
+    index(rounded(-libm::log10(size).floor())) + digits - 1
+}
+
+/// A chance for people. Only 0 reads as 0% and only 1 as 100%; rare events read as "1 in 37,000".
+pub(crate) fn percent(chance: f64) -> String {
+    match chance {
+        _ if chance <= 0.0 => "0%".to_owned(),
+        _ if chance >= 1.0 => "100%".to_owned(),
+        _ if chance < 1e-3 => one_in(chance),
+        _ if chance < 0.009_995 => format!("{:.2}%", chance * 100.0),
+        _ if chance < 0.999 => format!("{:.1}%", chance * 100.0),
+        _ if chance < 0.9999 => format!("{:.2}%", chance * 100.0),
+        _ => ">99.99%".to_owned(),
+    }
+}
+
+/// A chance in at most three characters and no sign, for the cells of a heat map.
+pub(crate) fn short_percent(chance: f64) -> String {
+    match chance {
+        _ if chance > 0.0 && chance < 0.01 => "<1".to_owned(),
+        _ if chance > 0.99 && chance < 1.0 => ">99".to_owned(),
+        _ => rounded(chance * 100.0).to_string(),
+    }
+}
+
+fn one_in(chance: f64) -> String {
+    if chance < 1e-300 {
+        return "under 1 in 10³⁰⁰".to_owned();
+    }
+    let tries = 1.0 / chance;
+    let power = rounded(libm::log10(tries).floor());
+    let unit = libm::exp10((power - 1) as f64);
+    let leading = (tries / unit).round();
+    let tries = leading * unit;
+    let named = [(1e12, "trillion"), (1e9, "billion"), (1e6, "million")];
+    match named.iter().find(|(size, _)| tries >= *size) {
+        _ if tries >= 1e15 => format!("1 in {}×10{}", decimal(leading / 10.0), superscript(power)),
+        Some((size, name)) => format!("1 in {} {name}", decimal(tries / size)),
+        None => format!("1 in {}", grouped(rounded(tries))),
+    }
+}
+
+/// `⁻¹²`, for powers of ten.
+pub(crate) fn superscript(power: i64) -> String {
+    let raised = |c: char| c.to_digit(10).and_then(|digit| "⁰¹²³⁴⁵⁶⁷⁸⁹".chars().nth(digit as usize));
+    power.to_string().chars().map(|c| raised(c).unwrap_or('⁻')).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn chances_never_round_to_impossible_or_certain() {
+        let cases = [
+            (0.0, "0%"),
+            (5e-324, "under 1 in 10³⁰⁰"),
+            (1.06e-18, "1 in 9.4×10¹⁷"),
+            (4e-7, "1 in 2.5 million"),
+            (0.000_026_8, "1 in 37,000"),
+            (0.003_858, "0.39%"),
+            (11.0 / 36.0, "30.6%"),
+            (0.9996, "99.96%"),
+            (0.999_952, ">99.99%"),
+            (1.0, "100%"),
+        ];
+        for (chance, text) in cases {
+            assert_eq!(percent(chance), text);
+        }
+        assert_eq!([0.0, 0.004, 0.5, 0.996, 1.0].map(short_percent), ["0", "<1", "50", ">99", "100"]);
+    }
+
+    #[test]
+    fn decimals_drop_needless_digits() {
+        let texts = [10.0, 12.2446, -0.5, 0.055_597, -0.0, 123_456.7].map(decimal);
+        assert_eq!(texts, ["10", "12.24", "−0.5", "0.0556", "0", "123,457"]);
+    }
+}

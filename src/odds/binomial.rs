@@ -1,0 +1,44 @@
+//! How many of several independent tries succeed.
+
+use super::{Dist, Weight};
+use crate::budget::Budget;
+use crate::diagnostic::Result;
+use crate::number::{index, rounded, signed};
+
+/// The chance of each count from 0 to `tries`, given weights for a hit and a miss in any scale.
+pub(crate) fn binomial_weights<W: Weight>(tries: usize, hit: &W, miss: &W) -> Vec<W> {
+    let mut weights = vec![W::zero(); tries + 1];
+    let share = hit.to_f64() / (hit.to_f64() + miss.to_f64());
+    // Going outwards from the likeliest count, terms only shrink, so none overflows.
+    let likeliest = index(rounded(share * tries as f64)).min(tries);
+    weights[likeliest] = W::one();
+    if likeliest < tries {
+        let odds = if miss.is_zero() { W::zero() } else { hit.over(miss) };
+        for count in likeliest..tries {
+            let ways = W::ratio((tries - count) as u64, count as u64 + 1);
+            weights[count + 1] = weights[count].times(&ways.times(&odds));
+        }
+    }
+    if likeliest > 0 {
+        let odds = miss.over(hit);
+        for count in (0..likeliest).rev() {
+            let ways = W::ratio(count as u64 + 1, (tries - count) as u64);
+            weights[count] = weights[count + 1].times(&ways.times(&odds));
+        }
+    }
+    let scale = W::one().over(&W::total(&weights));
+    weights.iter_mut().for_each(|weight| *weight = weight.times(&scale));
+    weights
+}
+
+impl<W: Weight> Dist<W> {
+    /// The number of hits in `tries`.
+    pub fn binomial(tries: usize, hit: &W, miss: &W, budget: &Budget) -> Result<Self> {
+        if hit.is_zero() || miss.is_zero() {
+            return Ok(Self::constant(if hit.is_zero() { 0 } else { signed(tries) }));
+        }
+        budget.room_for(tries as u64, super::dist::BYTES_PER_OUTCOME)?;
+        budget.spend_each(tries, 8 * W::STEPS)?;
+        Ok(Self::from_run(0, binomial_weights(tries, hit, miss)))
+    }
+}

@@ -1,0 +1,76 @@
+//! What is being asked: a tool's name and its keys, all as text.
+//!
+//! The link is a question's serialised form. This module is handed each tool's declaration and
+//! checks values against it; dice and tables stay text, for the tool to parse.
+
+pub(crate) mod common;
+mod declaration;
+mod inputs;
+pub(crate) mod link;
+pub(crate) mod records;
+pub(crate) mod value;
+
+use serde::{Deserialize, Serialize};
+
+pub(crate) use declaration::{Declaration, Kind, Language, Param, Preset, View};
+pub(crate) use inputs::{Inputs, MOST_TEXT_BYTES};
+
+use crate::diagnostic::Offer;
+
+/// Keys that start with this set a slider made from the text of `q`.
+pub(crate) const VARIABLE_PREFIX: &str = "var.";
+
+/// A tool's name and its keys, as in a link.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Question {
+    tool: String,
+    keys: Vec<(String, String)>,
+}
+
+impl Question {
+    /// A question for the named tool, with every key at its default.
+    pub fn new(tool: &str) -> Self {
+        Self { tool: tool.to_owned(), keys: Vec::new() }
+    }
+
+    /// The same question with `key` set to `value`, written as it would be in a link.
+    #[must_use]
+    pub fn with(mut self, key: &str, value: &str) -> Self {
+        self.set(key, value);
+        self
+    }
+
+    pub(crate) fn tool(&self) -> &str {
+        &self.tool
+    }
+
+    pub(crate) fn keys(&self) -> impl Iterator<Item = (&str, &str)> {
+        self.keys.iter().map(|(key, value)| (key.as_str(), value.as_str()))
+    }
+
+    pub(crate) fn get(&self, key: &str) -> Option<&str> {
+        self.keys().find(|&(name, _)| name == key).map(|(_, value)| value)
+    }
+
+    /// The text given for `param`, or its default.
+    pub(crate) fn text(&self, param: &Param) -> &str {
+        self.get(param.key).unwrap_or(param.default)
+    }
+
+    pub(crate) fn set(&mut self, key: &str, value: &str) {
+        match self.keys.iter_mut().find(|(name, _)| name == key) {
+            Some((_, old)) => value.clone_into(old),
+            None => self.keys.push((key.to_owned(), value.to_owned())),
+        }
+    }
+
+    pub(crate) fn retain(&mut self, keep: impl Fn(&str) -> bool) {
+        self.keys.retain(|(key, _)| keep(key));
+    }
+
+    /// The question that `offer` leads to.
+    pub(crate) fn following(&self, offer: &Offer) -> Self {
+        let start = offer.tool.as_deref().map_or_else(|| self.clone(), Self::new);
+        offer.changes.iter().fold(start, |question, (key, value)| question.with(key, value))
+    }
+}

@@ -1,0 +1,201 @@
+//! Distributions as they are shown.
+
+use serde::{Deserialize, Serialize};
+
+use crate::number::{decimal, grouped, rounded};
+use crate::odds::{Dist, possible};
+use crate::sim::Counter;
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) enum Outcome {
+    Whole(i64),
+    Fraction(f64),
+}
+
+impl Outcome {
+    /// Whole if it can be.
+    pub fn from_real(real: f64) -> Self {
+        if real.fract() == 0.0 && real.abs() < 9e15 {
+            Self::Whole(rounded(real))
+        } else {
+            Self::Fraction(real)
+        }
+    }
+
+    pub fn to_f64(self) -> f64 {
+        match self {
+            Self::Whole(whole) => whole as f64,
+            Self::Fraction(real) => real,
+        }
+    }
+
+    pub fn text(self) -> String {
+        match self {
+            Self::Whole(whole) => grouped(whole),
+            Self::Fraction(real) => decimal(real),
+        }
+    }
+
+    /// What a trial records for a distribution that is `counted_as_reals`. Keys sort as the numbers do.
+    pub fn key_of_real(real: f64) -> i64 {
+        flip_if_negative((real + 0.0).to_bits().cast_signed())
+    }
+
+    pub(super) fn from_key_of_real(key: i64) -> Self {
+        Self::from_real(f64::from_bits(flip_if_negative(key).cast_unsigned()))
+    }
+}
+
+fn flip_if_negative(bits: i64) -> i64 {
+    if bits < 0 { bits ^ i64::MAX } else { bits }
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Sample {
+    pub trials: u64,
+    pub counts: Vec<(Outcome, u64)>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Distribution {
+    pub name: String,
+    /// What was rolled, in plain words.
+    pub reading: String,
+    /// Ascending. Outcomes whose chance is too small for an `f64` are left out.
+    pub points: Vec<(Outcome, f64)>,
+    pub mean: f64,
+    pub sd: f64,
+    /// `None` where there is no end.
+    pub min: Option<Outcome>,
+    pub max: Option<Outcome>,
+    /// The chance beyond the listed points.
+    pub omitted: f64,
+    /// Names for numbered outcomes.
+    pub labels: Vec<(i64, String)>,
+    /// True fractions such as `7/432`, when asked for.
+    pub fractions: Vec<(Outcome, String)>,
+    /// Whether the points come from trials alone.
+    pub estimate: bool,
+    pub sample: Option<Sample>,
+    #[serde(skip)]
+    pub(super) counter: Option<Counter>,
+    #[serde(skip)]
+    pub(super) counted_as_reals: bool,
+}
+
+impl Distribution {
+    pub fn new(name: impl Into<String>, dist: &Dist) -> Self {
+        let points = dist.iter().map(|(outcome, &chance)| (Outcome::Whole(outcome), chance));
+        let mut distribution = Self::from_points(name.into(), points.collect());
+        distribution.min = distribution.min.filter(|_| !dist.tails.endless_below);
+        distribution.max = distribution.max.filter(|_| !dist.tails.endless_above);
+        distribution.omitted = dist.tails.omitted;
+        distribution
+    }
+
+    /// From every possible outcome, ascending, with its chance.
+    pub fn from_points(name: String, mut points: Vec<(Outcome, f64)>) -> Self {
+        let (min, max) = (points.first().map(|point| point.0), points.last().map(|point| point.0));
+        points.retain(|&(_, chance)| chance > 0.0);
+        for (_, chance) in &mut points {
+            *chance = if min == max { 1.0 } else { possible(*chance) };
+        }
+        let average = |of: &dyn Fn(f64) -> f64| -> f64 {
+            points.iter().map(|&(outcome, chance)| of(outcome.to_f64()) * chance).sum::<f64>() + 0.0
+        };
+        let mean = average(&|outcome| outcome);
+        let sd = average(&|outcome| (outcome - mean) * (outcome - mean)).sqrt();
+        Self { name, points, mean, sd, min, max, ..Self::default() }
+    }
+
+    /// A distribution that the trials of `counted_by` will fill in, as an estimate.
+    pub fn to_be_estimated(name: impl Into<String>) -> Self {
+        Self { name: name.into(), estimate: true, ..Self::default() }
+    }
+
+    /// Names the histogram that holds this distribution's trials.
+    pub fn counted_by(self, counter: Counter) -> Self {
+        Self { counter: Some(counter), ..self }
+    }
+
+    /// The trials record `Outcome::key_of_real`, not whole numbers.
+    pub fn counted_as_reals(self) -> Self {
+        Self { counted_as_reals: true, ..self }
+    }
+
+    /// The lowest outcome that at least half of all rolls don't exceed.
+    pub fn median(&self) -> Option<Outcome> {
+        const HALF_AFTER_ROUNDING: f64 = 0.5 - 1e-12;
+        let mut so_far = 0.0;
+        let reaches_half = |&&(_, chance): &&(Outcome, f64)| {
+            so_far += chance;
+            so_far >= HALF_AFTER_ROUNDING
+        };
+        self.points.iter().find(reaches_half).map(|&(outcome, _)| outcome)
+    }
+
+    pub fn at_least(&self, target: f64) -> f64 {
+        self.chance_beyond(|outcome| outcome >= target, self.min, self.max)
+    }
+
+    pub fn at_most(&self, target: f64) -> f64 {
+        self.chance_beyond(|outcome| outcome <= target, self.max, self.min)
+    }
+
+    /// The chance of one tail, which is certain if it holds the `far` end, and possible if the `near`.
+    fn chance_beyond(
+        &self,
+        passes: impl Fn(f64) -> bool,
+        far: Option<Outcome>,
+        near: Option<Outcome>,
+    ) -> f64 {
+        match (far.map(|end| passes(end.to_f64())), near.map(|end| passes(end.to_f64()))) {
+            _ if self.points.is_empty() => 0.0,
+            (Some(true), _) => 1.0,
+            (_, Some(false)) => 0.0,
+            _ => possible(
+                self.points.iter().filter(|point| passes(point.0.to_f64())).map(|point| point.1).sum(),
+            ),
+        }
+    }
+
+    /// The outcome's name if it has one, or else its number.
+    pub fn label(&self, outcome: Outcome) -> String {
+        let named = self.labels.iter().find(|&&(number, _)| Outcome::Whole(number) == outcome);
+        named.map_or_else(|| outcome.text(), |(_, name)| name.clone())
+    }
+}
+
+/// Distributions that share one chart.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Odds {
+    pub id: String,
+    pub title: String,
+    /// What the outcomes are, for the axis and the table.
+    pub x_label: String,
+    pub distributions: Vec<Distribution>,
+    pub target: Option<Target>,
+}
+
+/// A mark on the chart that the user can drag, which sets `key`.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Target {
+    pub key: String,
+    pub value: f64,
+}
+
+impl Odds {
+    pub fn new(id: &str, title: impl Into<String>, x_label: &str, distributions: Vec<Distribution>) -> Self {
+        Self {
+            id: id.to_owned(),
+            title: title.into(),
+            x_label: x_label.to_owned(),
+            distributions,
+            target: None,
+        }
+    }
+
+    pub fn with_target(self, key: &str, value: f64) -> Self {
+        Self { target: Some(Target { key: key.to_owned(), value }), ..self }
+    }
+}

@@ -1,0 +1,153 @@
+//! What an answer is: plain data that the page, the widget, the terminal and every export render
+//! without knowing any game.
+
+mod distribution;
+mod drawing;
+mod playthrough;
+mod sampling;
+mod table;
+
+use serde::{Deserialize, Serialize};
+
+pub(crate) use distribution::{Distribution, Odds, Outcome, Sample, Target};
+pub(crate) use drawing::{Drawing, Ink, Point, Shape};
+pub(crate) use playthrough::{Die, Line, Mark, Playthrough};
+pub(crate) use sampling::{Measure, Sampled, Simulation};
+pub(crate) use table::{Cell, Layout, Table, Value};
+
+use crate::diagnostic::{Diagnostic, Offer};
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Report {
+    /// One for each view that was asked for, as far as the work got.
+    pub sections: Vec<Section>,
+    /// Notes on the question as a whole. Each section has its own too.
+    pub notes: Vec<Diagnostic>,
+    /// Empty for a whole answer.
+    pub errors: Vec<Diagnostic>,
+    pub controls: Vec<Control>,
+    pub playthrough: Option<Playthrough>,
+    pub simulation: Option<Simulation>,
+}
+
+impl Report {
+    pub fn failed(error: Diagnostic) -> Self {
+        Self { errors: vec![error], ..Self::default() }
+    }
+
+    pub fn blocks(&self) -> impl Iterator<Item = &Block> {
+        self.sections.iter().flat_map(|section| &section.blocks)
+    }
+
+    pub fn tables(&self) -> impl Iterator<Item = &Table> {
+        self.blocks().filter_map(|block| if let Block::Table(table) = block { Some(table) } else { None })
+    }
+
+    pub fn distributions(&self) -> impl Iterator<Item = &Distribution> {
+        self.blocks()
+            .flat_map(|block| if let Block::Odds(odds) = block { &odds.distributions[..] } else { &[] })
+    }
+
+    /// Every note, each once, although several views may have raised it.
+    pub fn all_notes(&self) -> Vec<&Diagnostic> {
+        let mut notes: Vec<&Diagnostic> = Vec::new();
+        for note in self.notes.iter().chain(self.sections.iter().flat_map(|section| &section.notes)) {
+            if !notes.contains(&note) {
+                notes.push(note);
+            }
+        }
+        notes
+    }
+}
+
+/// The answer to one view. The page shows the headline, then the blocks up to and including the
+/// first chart, drawing or list, then the form, then the rest.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Section {
+    pub view: String,
+    pub title: String,
+    pub headline: Option<Headline>,
+    pub blocks: Vec<Block>,
+    pub notes: Vec<Diagnostic>,
+}
+
+impl Section {
+    /// Sets the headline: a sentence around one large figure. Spaces are the caller's to give.
+    pub fn headline(
+        &mut self,
+        before: impl Into<String>,
+        figure: impl Into<Value>,
+        after: impl Into<String>,
+    ) {
+        self.headline = Some(Headline { before: before.into(), figure: figure.into(), after: after.into() });
+    }
+
+    pub fn say(&mut self, text: impl Into<String>) {
+        self.blocks.push(Block::Text(text.into()));
+    }
+
+    pub fn table(&mut self, table: Table) {
+        self.blocks.push(Block::Table(table));
+    }
+
+    pub fn odds(&mut self, odds: Odds) {
+        self.blocks.push(Block::Odds(odds));
+    }
+
+    pub fn note(&mut self, text: impl Into<String>) {
+        self.notes.push(Diagnostic::new(text));
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Headline {
+    pub before: String,
+    pub figure: Value,
+    pub after: String,
+}
+
+impl Headline {
+    pub fn sentence(&self) -> String {
+        format!("{}{}{}", self.before, self.figure.text(), self.after)
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) enum Block {
+    /// A paragraph.
+    Text(String),
+    Odds(Odds),
+    Table(Table),
+    Drawing(Drawing),
+    List(List),
+    Dice(Playthrough),
+    /// A row of buttons. Exports leave it out.
+    Offers(Vec<Offer>),
+}
+
+/// Headed entries of prose, such as a room key.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct List {
+    pub id: String,
+    pub title: String,
+    pub entries: Vec<Entry>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Entry {
+    /// What stands in the margin, such as a room's number.
+    pub marker: String,
+    pub heading: String,
+    pub lines: Vec<String>,
+    pub offer: Option<Offer>,
+}
+
+/// A field of the form that depends on what the user wrote.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) enum Control {
+    /// A named number in a roll or program. `key` is its `var.NAME`, and `value` what the text gives it.
+    Slider { key: String, label: String, value: i64, min: i64, max: i64, can_sweep: bool },
+    /// The cells of a table parameter, header first, for the form's grid editor, which writes them
+    /// back as CSV, one line a row. It is given even when the cells hold errors.
+    Grid { key: String, rows: Vec<Vec<String>> },
+}

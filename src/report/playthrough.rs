@@ -1,0 +1,40 @@
+//! One trial, die by die.
+
+use serde::{Deserialize, Serialize};
+
+use super::Drawing;
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Playthrough {
+    /// How it came out, in a sentence.
+    pub summary: String,
+    pub lines: Vec<Line>,
+    pub drawing: Option<Drawing>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Line {
+    /// Who or what rolled.
+    pub label: String,
+    pub dice: Vec<Die>,
+    pub result: String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Die {
+    /// 0 for a die with custom faces.
+    pub sides: i64,
+    pub face: i64,
+    pub mark: Mark,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) enum Mark {
+    #[default]
+    Plain,
+    /// Dropped or rerolled.
+    Discarded,
+    Exploded,
+    Success,
+    Failure,
+}

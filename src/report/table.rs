@@ -1,0 +1,160 @@
+//! Tables, with a hint of how to chart them.
+
+use serde::{Deserialize, Serialize};
+
+use super::{Measure, Sampled};
+use crate::number::{decimal, grouped, percent};
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) enum Value {
+    Empty,
+    Text(String),
+    Whole(i64),
+    Real(f64),
+    /// 0 only if impossible and 1 only if certain: see `odds::chance_of`.
+    Chance(f64),
+}
+
+impl Value {
+    /// As people read it.
+    pub fn text(&self) -> String {
+        match self {
+            Self::Empty => String::new(),
+            Self::Text(text) => text.clone(),
+            Self::Whole(whole) => grouped(*whole),
+            Self::Real(real) => decimal(*real),
+            Self::Chance(chance) => percent(*chance),
+        }
+    }
+
+    pub fn number(&self) -> Option<f64> {
+        match *self {
+            Self::Empty | Self::Text(_) => None,
+            Self::Whole(whole) => Some(whole as f64),
+            Self::Real(number) | Self::Chance(number) => Some(number),
+        }
+    }
+
+    /// A cell that a simulation fills in by `measure`.
+    pub fn measured(self, measure: Measure) -> Cell {
+        Cell { value: self, measure: Some(measure) }
+    }
+}
+
+impl From<i64> for Value {
+    fn from(whole: i64) -> Self {
+        Self::Whole(whole)
+    }
+}
+
+impl From<String> for Value {
+    fn from(text: String) -> Self {
+        Self::Text(text)
+    }
+}
+
+impl From<&str> for Value {
+    fn from(text: &str) -> Self {
+        Self::Text(text.to_owned())
+    }
+}
+
+/// A value on its way into a table.
+pub(crate) struct Cell {
+    value: Value,
+    measure: Option<Measure>,
+}
+
+impl<T: Into<Value>> From<T> for Cell {
+    fn from(value: T) -> Self {
+        Self { value: value.into(), measure: None }
+    }
+}
+
+/// How a table is shown. Its first column heads the rows. Charts draw the columns in `series`.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) enum Layout {
+    #[default]
+    Plain,
+    /// Two columns, a label and a figure, shown as a row of tiles.
+    Facts,
+    /// Curves over the numbers in the first column.
+    Lines { series: Vec<usize>, y_label: String, log: bool },
+    /// Bars for each row, grouped if there are several series. Rows named by text lie sideways.
+    Bars { series: Vec<usize>, y_label: String },
+    /// A point for each row, named by the first column.
+    Scatter { x: usize, y: usize },
+    /// Every cell shaded by its value. `across` says what the other columns' titles are.
+    /// A tap sets the keys in `tap`, where `{row}` and `{column}` stand for the cell's headers.
+    Heat { across: String, tap: Vec<(String, String)> },
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Table {
+    /// Unique within a tool, and promised to scripts that read the JSON.
+    pub id: String,
+    pub title: String,
+    pub columns: Vec<String>,
+    pub rows: Vec<Vec<Value>>,
+    pub layout: Layout,
+    /// Cells to draw attention to, as row and column. Column 0 stands for the whole row.
+    pub highlights: Vec<(usize, usize)>,
+    /// What the trials gave, for the cells that have a measure, row by row.
+    pub sample: Vec<Sampled>,
+    #[serde(skip)]
+    pub(super) measures: Vec<(usize, usize, Measure)>,
+}
+
+impl Table {
+    pub fn new(id: &str, title: impl Into<String>, columns: &[&str]) -> Self {
+        let columns = columns.iter().map(|&column| column.to_owned()).collect();
+        Self { id: id.to_owned(), title: title.into(), columns, ..Self::default() }
+    }
+
+    pub fn facts(id: &str, title: impl Into<String>) -> Self {
+        Self::new(id, title, &["Measure", "Value"]).laid_out(Layout::Facts)
+    }
+
+    pub fn laid_out(self, layout: Layout) -> Self {
+        Self { layout, ..self }
+    }
+
+    pub fn row(&mut self, cells: Vec<Cell>) {
+        let mut values = Vec::with_capacity(cells.len());
+        for (column, Cell { value, measure }) in cells.into_iter().enumerate() {
+            self.measures.extend(measure.map(|measure| (self.rows.len(), column, measure)));
+            values.push(value);
+        }
+        self.rows.push(values);
+    }
+
+    /// Draws attention to a column of the row added last.
+    pub fn highlight(&mut self, column: usize) {
+        self.highlights.push((self.rows.len().saturating_sub(1), column));
+    }
+
+    /// The simulation as a table of the same shape. Figures that no trial measures are left empty.
+    pub fn simulated(&self) -> Option<Self> {
+        self.sample.first()?;
+        let mut rows = self.rows.clone();
+        for value in rows.iter_mut().flat_map(|row| row.iter_mut().skip(1)) {
+            if matches!(value, Value::Real(_) | Value::Chance(_)) {
+                *value = Value::Empty;
+            }
+        }
+        for cell in &self.sample {
+            let is_chance = matches!(self.rows[cell.row][cell.column], Value::Chance(_));
+            rows[cell.row][cell.column] =
+                if is_chance { Value::Chance(cell.value) } else { Value::Real(cell.value) };
+        }
+        Some(Self {
+            id: format!("{}-sample", self.id),
+            title: format!("{} (simulated)", self.title),
+            columns: self.columns.clone(),
+            rows,
+            layout: self.layout.clone(),
+            highlights: self.highlights.clone(),
+            ..Self::default()
+        })
+    }
+}

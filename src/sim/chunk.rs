@@ -1,0 +1,126 @@
+//! Playing one chunk of trials.
+
+use super::{Stream, Tally};
+use crate::diagnostic::Result;
+use crate::number::signed;
+
+/// Part of the link format: another size would change every seed's counts.
+pub(crate) const CHUNK_TRIALS: u64 = 1000;
+
+/// Outcomes from `LOWEST_COMMON` up are counted in an array, and the rest in a list.
+const LOWEST_COMMON: i64 = -32;
+const COMMON: usize = 256;
+
+struct Slot {
+    common: [u32; COMMON],
+    others: Vec<i64>,
+}
+
+/// The results of one experiment within one chunk.
+#[derive(Default)]
+pub(crate) struct Counts(Vec<Slot>);
+
+impl Counts {
+    /// Records `outcome` in one of the experiment's histograms. A trial may add to a slot once, not
+    /// at all (for odds given a condition), or many times (to pool a band of creatures).
+    #[inline]
+    pub fn add(&mut self, slot: usize, outcome: i64) {
+        if slot >= self.0.len() {
+            self.grow(slot);
+        }
+        let slot = &mut self.0[slot];
+        let offset = usize::try_from(outcome.wrapping_sub(LOWEST_COMMON)).ok();
+        match offset.and_then(|offset| slot.common.get_mut(offset)) {
+            Some(count) => *count += 1,
+            None => slot.others.push(outcome),
+        }
+    }
+
+    #[cold]
+    fn grow(&mut self, slot: usize) {
+        self.0.resize_with(slot + 1, || Slot { common: [0; COMMON], others: Vec::new() });
+    }
+}
+
+pub(crate) struct Chunk<'a> {
+    seed: &'a str,
+    number: u64,
+    trials: u64,
+    tally: &'a mut Tally,
+    played: Vec<String>,
+}
+
+impl<'a> Chunk<'a> {
+    /// Chunk `number` of a run of `all_trials`; the last one may be short.
+    pub fn new(seed: &'a str, number: u64, all_trials: u64, tally: &'a mut Tally) -> Self {
+        let trials = all_trials.saturating_sub(number.saturating_mul(CHUNK_TRIALS)).min(CHUNK_TRIALS);
+        tally.trials += trials;
+        Self { seed, number, trials, tally, played: Vec::new() }
+    }
+
+    /// Plays `trial` once for each trial in the chunk. The experiment's name chooses its stream, so it
+    /// is part of the link format. A name that was played already is skipped, so views may share one.
+    #[inline]
+    pub fn play(
+        &mut self,
+        experiment: &str,
+        mut trial: impl FnMut(&mut Stream, &mut Counts) -> Result<()>,
+    ) -> Result<()> {
+        if self.played.iter().any(|name| name == experiment) {
+            return Ok(());
+        }
+        let mut stream = Stream::new(self.seed, experiment, self.number);
+        let mut counts = Counts::default();
+        for _ in 0..self.trials {
+            trial(&mut stream, &mut counts)?;
+        }
+        self.record(experiment, counts);
+        Ok(())
+    }
+
+    fn record(&mut self, experiment: &str, counts: Counts) {
+        self.played.push(experiment.to_owned());
+        for (number, mut slot) in counts.0.into_iter().enumerate() {
+            let seen = slot.common.iter().enumerate().filter(|&(_, &count)| count > 0);
+            let common: Vec<_> =
+                seen.map(|(at, &count)| (LOWEST_COMMON + signed(at), count.into())).collect();
+            let histogram = self.tally.slot(experiment, number);
+            histogram.add(&common);
+            if !slot.others.is_empty() {
+                slot.others.sort_unstable();
+                let runs = slot.others.chunk_by(|a, b| a == b).map(|run| (run[0], run.len() as u64));
+                histogram.add(&runs.collect::<Vec<_>>());
+            }
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::sim::Counter;
+
+    fn tally(chunks: &[u64]) -> Tally {
+        let mut tally = Tally::default();
+        for &number in chunks {
+            let mut chunk = Chunk::new("seed", number, 2500, &mut tally);
+            let wide = |dice: &mut Stream, counts: &mut Counts| {
+                counts.add(0, dice.roll(600) - 300);
+                Ok(())
+            };
+            chunk.play("wide", wide).unwrap();
+            chunk.play("wide", wide).unwrap();
+        }
+        tally
+    }
+
+    #[test]
+    fn chunks_add_up_in_any_order() {
+        let mut apart = tally(&[2]);
+        apart.add(&tally(&[1, 0])).unwrap();
+        assert_eq!(apart, tally(&[0, 1, 2]));
+        let histogram = apart.histogram(&Counter::new("wide", 0)).unwrap();
+        assert_eq!((apart.trials, histogram.total()), (2500, 2500));
+        assert!(histogram.counts().is_sorted_by(|a, b| a.0 < b.0));
+    }
+}

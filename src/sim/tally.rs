@@ -1,0 +1,105 @@
+//! Counts of what happened. Tallies add up in any order to the same result.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+use crate::diagnostic::{Cause, Diagnostic, Result};
+use crate::number::grouped;
+
+/// Keeps a simulation's memory from growing with its trials.
+const MOST_OUTCOMES: usize = 1_000_000;
+
+/// How often each outcome came up, in ascending order.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Histogram(Vec<(i64, u64)>);
+
+impl Histogram {
+    pub fn counts(&self) -> &[(i64, u64)] {
+        &self.0
+    }
+
+    pub fn total(&self) -> u64 {
+        self.between(i64::MIN, i64::MAX)
+    }
+
+    /// How many outcomes lay from `low` to `high`, both included.
+    pub fn between(&self, low: i64, high: i64) -> u64 {
+        let from = self.0.partition_point(|&(outcome, _)| outcome < low);
+        self.0[from..].iter().take_while(|&&(outcome, _)| outcome <= high).map(|&(_, count)| count).sum()
+    }
+
+    pub fn mean(&self) -> f64 {
+        let sum: f64 = self.0.iter().map(|&(outcome, count)| outcome as f64 * count as f64).sum();
+        sum / self.total() as f64
+    }
+
+    /// Adds counts whose outcomes ascend.
+    pub(super) fn add(&mut self, counts: &[(i64, u64)]) {
+        let mut merged = Vec::with_capacity(self.0.len().max(counts.len()));
+        let mut ours = self.0.iter().copied().peekable();
+        for &(outcome, count) in counts {
+            merged.extend(std::iter::from_fn(|| ours.next_if(|&(lower, _)| lower < outcome)));
+            let earlier = ours.next_if(|&(same, _)| same == outcome).map_or(0, |(_, earlier)| earlier);
+            merged.push((outcome, count + earlier));
+        }
+        merged.extend(ours);
+        self.0 = merged;
+    }
+}
+
+/// Names one histogram of a tally: an experiment, and which of its results.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Counter {
+    experiment: Arc<str>,
+    slot: usize,
+}
+
+impl Counter {
+    pub fn new(experiment: &str, slot: usize) -> Self {
+        Self { experiment: experiment.into(), slot }
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Tally {
+    pub trials: u64,
+    experiments: BTreeMap<String, Vec<Histogram>>,
+}
+
+impl Tally {
+    pub fn histogram(&self, counter: &Counter) -> Option<&Histogram> {
+        self.experiments.get(&*counter.experiment)?.get(counter.slot)
+    }
+
+    pub fn add(&mut self, other: &Self) -> Result<()> {
+        self.trials += other.trials;
+        for (experiment, histograms) in &other.experiments {
+            for (slot, histogram) in histograms.iter().enumerate() {
+                self.slot(experiment, slot).add(histogram.counts());
+            }
+        }
+        self.check_size()
+    }
+
+    pub(super) fn slot(&mut self, experiment: &str, slot: usize) -> &mut Histogram {
+        let histograms = self.experiments.entry(experiment.to_owned()).or_default();
+        if histograms.len() <= slot {
+            histograms.resize(slot + 1, Histogram::default());
+        }
+        &mut histograms[slot]
+    }
+
+    pub fn check_size(&self) -> Result<()> {
+        let outcomes: usize = self.experiments.values().flatten().map(|histogram| histogram.0.len()).sum();
+        if outcomes <= MOST_OUTCOMES {
+            return Ok(());
+        }
+        let limit = grouped(MOST_OUTCOMES as u64);
+        Err(Diagnostic::new(format!("The trials gave more different results than the limit of {limit}."))
+            .hint("Run fewer trials, or use smaller dice.")
+            .because(Cause::Size)
+            .on("trials"))
+    }
+}

@@ -1,0 +1,8 @@
+//! Reserves the tool's name.
+
+use crate::question::Declaration;
+
+pub(super) use super::earthdawn::{ABOUT, Model};
+
+pub(super) const DECLARATION: Declaration =
+    Declaration { name: "group-check", ..super::earthdawn::DECLARATION };

@@ -1,0 +1,177 @@
+//! One question's work, in parts that can run apart: the exact answer, any range of chunks, and the
+//! report from the exact answer and the tally so far.
+
+use std::ops::Range;
+
+use super::{DECLARATIONS, ENGINES, Tool, position};
+use crate::budget::{Budget, USUAL_STEPS};
+use crate::diagnostic::{Cause, Diagnostic, Offer, Result, excerpt};
+use crate::question::{Inputs, Kind, Question, View, common, value};
+use crate::report::{Control, Report, Section};
+use crate::sim::{CHUNK_TRIALS, Chunk, Stream, Tally};
+
+type Prepare = fn(&Inputs, &Budget) -> Result<Box<dyn Tool>>;
+
+pub(super) struct Engine {
+    prepare: Prepare,
+    controls: fn(&Inputs) -> Vec<Control>,
+}
+
+impl Engine {
+    pub const fn of<T: Tool + 'static>() -> Self {
+        Self { prepare: |inputs, budget| Ok(Box::new(T::prepare(inputs, budget)?)), controls: T::controls }
+    }
+}
+
+pub(crate) struct Job {
+    question: Question,
+    inputs: Inputs,
+    views: Vec<&'static View>,
+    tool: Option<Box<dyn Tool>>,
+    /// What reading the question gave: controls, notes and errors.
+    outline: Report,
+}
+
+impl Job {
+    /// The steps that a question may take.
+    pub fn steps_allowed(question: &Question) -> u64 {
+        USUAL_STEPS * Inputs::new(question.clone()).whole(&common::EFFORT).map_or(1, i64::unsigned_abs)
+    }
+
+    pub fn new(question: &Question, budget: &Budget) -> Self {
+        let inputs = Inputs::new(question.clone());
+        let mut job = Self {
+            question: question.clone(),
+            inputs,
+            views: Vec::new(),
+            tool: None,
+            outline: Report::default(),
+        };
+        if let Err(error) = job.prepare(budget) {
+            job.outline.errors.push(error);
+        }
+        job
+    }
+
+    fn prepare(&mut self, budget: &Budget) -> Result<()> {
+        let position = position(self.question.tool()).ok_or_else(|| {
+            let names: Vec<_> = DECLARATIONS.iter().map(|declaration| declaration.name).collect();
+            Diagnostic::new(format!("There is no tool called {}.", excerpt(self.question.tool())))
+                .hint(format!("The tools are: {}.", names.join(", ")))
+        })?;
+        let (declaration, engine) = (DECLARATIONS[position], &ENGINES[position]);
+        self.outline.notes = self.inputs.unknown_keys(declaration);
+        self.outline.errors = self.inputs.errors(declaration);
+        let is_long_text = |key: &str| {
+            declaration.param(key).is_some_and(|param| matches!(param.kind, Kind::Source(_) | Kind::Table(_)))
+        };
+        if !self.outline.errors.iter().any(|error| error.key.as_deref().is_some_and(is_long_text)) {
+            self.outline.controls = (engine.controls)(&self.inputs);
+        }
+        self.views = declaration.views.iter().collect();
+        if self.inputs.has(&common::VIEW) {
+            let ids: Vec<_> = self.views.iter().map(|view| view.id).collect();
+            let id = value::choice(self.inputs.text(&common::VIEW), &ids)
+                .map_err(|error| error.on(common::VIEW.key))?;
+            self.views.retain(|view| view.id == id);
+        }
+        if self.outline.errors.is_empty() {
+            self.tool = Some((engine.prepare)(&self.inputs, budget)?);
+        }
+        Ok(())
+    }
+
+    pub fn exact(&self, budget: &Budget) -> Report {
+        let mut report = self.outline.clone();
+        if let Some(Err(error)) = self.tool.as_deref().map(|tool| self.fill(tool, &mut report, budget)) {
+            report.errors.push(error);
+        }
+        report.errors = report.errors.into_iter().map(|error| self.explained(error)).collect();
+        let section_notes = report.sections.iter_mut().flat_map(|section| &mut section.notes);
+        report.notes.iter_mut().chain(section_notes).for_each(|note| self.locate(note));
+        report
+    }
+
+    fn fill(&self, tool: &dyn Tool, report: &mut Report, budget: &Budget) -> Result<()> {
+        for view in &self.views {
+            let mut section =
+                Section { view: view.id.to_owned(), title: view.title.to_owned(), ..Section::default() };
+            let outcome = tool.exact(view.id, &mut section, budget);
+            if outcome.is_ok() || !section.blocks.is_empty() {
+                report.sections.push(section);
+            }
+            outcome?;
+        }
+        if let (Some(number), Some(view)) =
+            (self.inputs.optional(&common::PLAY, Inputs::whole)?, self.views.first())
+        {
+            let mut dice = Stream::new(self.inputs.seed(), "play", number.unsigned_abs());
+            report.playthrough = Some(tool.play_once(view.id, &mut dice, budget)?);
+        }
+        Ok(())
+    }
+
+    fn explained(&self, mut error: Diagnostic) -> Diagnostic {
+        self.locate(&mut error);
+        let more = self.inputs.whole(&common::EFFORT).unwrap_or(1) * 10;
+        let is_allowed = matches!(common::EFFORT.kind, Kind::Whole { max, .. } if more <= max);
+        if error.cause == Cause::Work && is_allowed {
+            return error.offer(Offer::new("Allow ten times the work").set(common::EFFORT.key, more));
+        }
+        error
+    }
+
+    fn locate(&self, diagnostic: &mut Diagnostic) {
+        let Some(key) = diagnostic.key.clone() else { return };
+        let default =
+            super::declaration(self.question.tool()).and_then(|it| it.param(&key)).map(|it| it.default);
+        diagnostic.locate(self.question.get(&key).or(default).unwrap_or_default());
+    }
+
+    /// How many chunks the question's trials fill.
+    pub fn chunks(&self) -> u64 {
+        self.inputs.trials().div_ceil(CHUNK_TRIALS)
+    }
+
+    pub fn simulate(&self, chunks: Range<u64>) -> Result<Tally> {
+        let mut tally = Tally::default();
+        let Some(tool) = &self.tool else { return Ok(tally) };
+        let trials = self.inputs.trials();
+        for number in chunks {
+            let mut chunk = Chunk::new(self.inputs.seed(), number, trials, &mut tally);
+            for view in &self.views {
+                tool.trials(view.id, &mut chunk).map_err(|error| self.explained(error))?;
+            }
+            tally.check_size()?;
+        }
+        Ok(tally)
+    }
+
+    pub fn with_sample(&self, exact: &Report, tally: &Tally) -> Report {
+        let mut report = exact.clone();
+        report.add_sample(tally, self.inputs.seed());
+        if let Some(tool) = &self.tool {
+            report.sections.iter_mut().for_each(|section| tool.conclude(section));
+        }
+        report
+    }
+
+    /// All the parts in turn, with `simulate_all` to play every chunk.
+    pub fn run(question: &Question, simulate_all: &dyn Fn(&Self) -> Result<Tally>) -> Report {
+        let budget = Budget::new(Self::steps_allowed(question));
+        let job = Self::new(question, &budget);
+        let mut report = job.exact(&budget);
+        if report.errors.is_empty() && job.chunks() > 0 {
+            match simulate_all(&job) {
+                Ok(tally) => return job.with_sample(&report, &tally),
+                Err(error) => report.errors.push(error),
+            }
+        }
+        report
+    }
+
+    /// The whole answer, on this thread.
+    pub fn answer(question: &Question) -> Report {
+        Self::run(question, &|job| job.simulate(0..job.chunks()))
+    }
+}

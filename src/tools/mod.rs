@@ -1,0 +1,75 @@
+//! The tools, and the parts of their work.
+//!
+//! Each tool's module gives a `DECLARATION`, its `ABOUT` text, and a `Model` that is a [`Tool`].
+
+mod artifact_chart;
+mod attrition;
+mod cold_iron;
+mod dungeon;
+mod earthdawn;
+mod faeriemud;
+mod group_check;
+mod job;
+mod program;
+mod roll;
+
+pub(crate) use job::Job;
+
+use crate::budget::Budget;
+use crate::diagnostic::Result;
+use crate::question::{Declaration, Inputs};
+use crate::report::{Control, Playthrough, Section};
+use crate::sim::{Chunk, Stream};
+
+/// A question that has been read. The exact half and the trials share no probability code, so that
+/// each checks the other. `view` is always one of the declared ids.
+trait Tool: Send + Sync {
+    /// Runs in every worker. All declared values have passed their checks by now.
+    fn prepare(inputs: &Inputs, budget: &Budget) -> Result<Self>
+    where
+        Self: Sized;
+
+    /// Form fields that depend on the user's text. They are shown even if `prepare` fails.
+    fn controls(_inputs: &Inputs) -> Vec<Control>
+    where
+        Self: Sized,
+    {
+        Vec::new()
+    }
+
+    /// Writes the exact answer. What is in `section` before an error is kept.
+    fn exact(&self, view: &str, section: &mut Section, budget: &Budget) -> Result<()>;
+
+    /// Plays the experiments that the view's counters name. One trial's work must be bounded.
+    fn trials(&self, view: &str, chunk: &mut Chunk) -> Result<()>;
+
+    /// One trial, shown die by die.
+    fn play_once(&self, view: &str, dice: &mut Stream, budget: &Budget) -> Result<Playthrough>;
+
+    /// A last word, once the trials so far stand beside the exact answer.
+    fn conclude(&self, _section: &mut Section) {}
+}
+
+macro_rules! tools {
+    ($($module:ident),* $(,)?) => {
+        /// The first is the home page.
+        pub(crate) const DECLARATIONS: &[&Declaration] = &[$(&$module::DECLARATION),*];
+        const ABOUTS: &[&str] = &[$($module::ABOUT),*];
+        const ENGINES: &[job::Engine] = &[$(job::Engine::of::<$module::Model>()),*];
+    };
+}
+
+tools![roll, program, earthdawn, group_check, cold_iron, faeriemud, artifact_chart, attrition, dungeon];
+
+fn position(name: &str) -> Option<usize> {
+    DECLARATIONS.iter().position(|declaration| declaration.name == name)
+}
+
+pub(crate) fn declaration(name: &str) -> Option<&'static Declaration> {
+    position(name).map(|position| DECLARATIONS[position])
+}
+
+/// "How this works", in Markdown: paragraphs, `##` headings, `-` lists, tables, `**bold**` and code.
+pub(crate) fn about(name: &str) -> &'static str {
+    position(name).map_or("", |position| ABOUTS[position])
+}
