@@ -1,1 +1,5 @@
 //! Files and tables as people save them.
+
+mod encoding;
+
+pub(crate) use encoding::decode;
