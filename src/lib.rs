@@ -3,6 +3,8 @@
 // Each front end uses a part of the crate; dead code is checked with all of them on.
 #![cfg_attr(not(all(feature = "app", feature = "cli", feature = "worker")), allow(dead_code, unused_imports))]
 
+#[cfg(any(feature = "cli", feature = "worker"))]
+mod answer;
 mod anydice;
 mod budget;
 mod chart;
@@ -21,7 +23,10 @@ mod sim;
 mod testing;
 mod tools;
 
+#[cfg(any(feature = "cli", feature = "worker"))]
+pub use answer::{Answer, LinkError, answer};
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub use cli::run as run_command_line;
+pub use export::Format;
 pub use question::Question;

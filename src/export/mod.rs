@@ -1,1 +1,49 @@
-//! A report as text in other formats.
+//! A report as text in other formats. The page and the command line write the same bytes.
+//!
+//! Whatever a user wrote stays text in each format: it never becomes markup, a terminal escape or a
+//! spreadsheet formula.
+
+mod json;
+mod outline;
+mod plain;
+mod text;
+mod title;
+
+pub(crate) use plain::{printable, wrap};
+pub(crate) use title::title;
+
+use crate::question::Question;
+use crate::report::Report;
+
+/// A way of writing an answer.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Format {
+    /// Aligned text, narrow enough for a chat message.
+    Text,
+    /// Every figure at full precision, for scripts.
+    Json,
+    /// Every table and distribution at full precision, for spreadsheets.
+    Csv,
+    /// GitHub-flavoured Markdown.
+    Markdown,
+    /// Plain HTML without styles or scripts, to paste into a page.
+    Html,
+    /// A picture that stands alone.
+    Svg,
+}
+
+/// An answer with what every export carries.
+pub(crate) struct Document<'a> {
+    pub question: &'a Question,
+    pub report: &'a Report,
+    pub title: &'a str,
+    pub link: &'a str,
+}
+
+pub(crate) fn render(document: &Document, format: Format) -> String {
+    match format {
+        Format::Json => json::render(document),
+        Format::Text | Format::Csv | Format::Markdown | Format::Html | Format::Svg => text::render(document),
+    }
+}

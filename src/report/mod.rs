@@ -6,6 +6,7 @@ mod drawing;
 mod playthrough;
 mod sampling;
 mod table;
+mod tabulate;
 
 use serde::{Deserialize, Serialize};
 
@@ -14,6 +15,7 @@ pub(crate) use drawing::{Drawing, Ink, Point, Shape};
 pub(crate) use playthrough::{Die, Line, Mark, Playthrough};
 pub(crate) use sampling::{Measure, Sampled, Simulation};
 pub(crate) use table::{Cell, Layout, Table, Value};
+pub(crate) use tabulate::{Chances, Show};
 
 use crate::diagnostic::{Diagnostic, Offer};
 

@@ -1,0 +1,90 @@
+//! The library's way in: ask a question, and render its answer.
+
+use std::fmt;
+
+use crate::diagnostic::Diagnostic;
+use crate::export::{self, Document, Format};
+use crate::question::{Question, common, link};
+use crate::report::Report;
+use crate::tools::{self, Job};
+
+/// Answers `question` on this thread. A question that has no answer gives an [`Answer`] that says why.
+///
+/// ```
+/// use oddsmith::{Format, Question};
+///
+/// let question = Question::new("earthdawn").with("step", "8").with("difficulty", "10");
+/// let answer = oddsmith::answer(&question);
+/// assert!(answer.is_whole());
+/// assert!(answer.render(Format::Text).contains("30.6%"));
+///
+/// assert_eq!(Question::from_link("#/v1/earthdawn?step=8&difficulty=10")?, question);
+/// # Ok::<(), oddsmith::LinkError>(())
+/// ```
+pub fn answer(question: &Question) -> Answer {
+    Answer::new(question.clone(), Job::answer(question))
+}
+
+/// All that could be worked out for a [`Question`].
+#[derive(Clone, Debug)]
+pub struct Answer {
+    pub(crate) question: Question,
+    pub(crate) report: Report,
+}
+
+impl Answer {
+    pub(crate) fn new(mut question: Question, report: Report) -> Self {
+        // The page would pick a seed of its own for a link that has none.
+        let has_rolled = report.simulation.is_some() || report.playthrough.is_some();
+        if has_rolled && question.text(&common::SEED).is_empty() {
+            question.set(common::SEED.key, common::SEED.if_empty);
+        }
+        Self { question, report }
+    }
+
+    /// False if an error stopped the work. Rendering then gives the error and any results before it.
+    pub fn is_whole(&self) -> bool {
+        self.report.errors.is_empty()
+    }
+
+    /// The answer as the command line writes it.
+    pub fn render(&self, format: Format) -> String {
+        self.render_for_site("", format)
+    }
+
+    /// With a link that leads to the page at `base`.
+    pub(crate) fn render_for_site(&self, base: &str, format: Format) -> String {
+        let Self { question, report } = self;
+        let (title, link) = match tools::declaration(question.tool()) {
+            Some(declaration) => (
+                export::title(question, declaration, report),
+                format!("{base}{}", link::write(question, declaration)),
+            ),
+            None => ("Oddsmith".to_owned(), String::new()),
+        };
+        export::render(&Document { question, report, title: &title, link: &link }, format)
+    }
+}
+
+impl Question {
+    /// Reads a link: a whole address, or its part from the `#` on.
+    ///
+    /// # Errors
+    /// If the link is damaged, or comes from a newer version.
+    pub fn from_link(address: &str) -> Result<Self, LinkError> {
+        let link::Reading { question, damage } = link::read(address, tools::DECLARATIONS);
+        damage.map_or_else(|| Ok(question.unwrap_or_default()), |damage| Err(LinkError(damage)))
+    }
+}
+
+/// Why a link could not be read.
+#[derive(Clone, Debug)]
+pub struct LinkError(Diagnostic);
+
+impl fmt::Display for LinkError {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.write_str(&self.0.sentence())
+    }
+}
+
+impl std::error::Error for LinkError {}

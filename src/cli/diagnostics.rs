@@ -1,0 +1,63 @@
+//! Errors for the terminal, under the text that they point at.
+
+use std::ops::Range;
+
+use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
+
+use super::request::Request;
+use crate::diagnostic::{Diagnostic, Offer, Span};
+use crate::export::printable;
+use crate::tools;
+
+const WIDTH: usize = 100;
+/// How many characters of a long line are kept after the start of an error.
+const CONTEXT: usize = 200;
+
+pub(super) fn render(error: &Diagnostic, request: &Request, in_colour: bool) -> String {
+    let mut group = Group::with_title(Level::ERROR.primary_title(printable(&error.message)));
+    if let Some(key) = &error.key {
+        let file = request.files.iter().find(|(name, _)| name == key);
+        let origin = printable(&file.map_or_else(|| format!("--{key}"), |(_, file)| file.clone()));
+        group = match error.span.zip(text_of(key, request)) {
+            Some((span, text)) => {
+                let (line, marked) = marked_line(text, span);
+                let snippet = Snippet::source(line).line_start(span.position(text).line).path(origin);
+                group.element(snippet.annotation(AnnotationKind::Primary.span(marked)))
+            }
+            None => group.element(Level::NOTE.with_name("in").message(origin)),
+        };
+    }
+    let helps = error.hint.iter().cloned().chain(error.offers.iter().filter_map(as_flags));
+    let helps = helps.filter(|help| !help.is_empty()).map(|help| Level::HELP.message(printable(&help)));
+    let renderer = if in_colour { Renderer::styled() } else { Renderer::plain() };
+    renderer.term_width(WIDTH).render(&[group.elements(helps)]) + "\n"
+}
+
+fn text_of<'a>(key: &str, request: &'a Request) -> Option<&'a str> {
+    let question = request.question.as_ref()?;
+    question.get(key).or_else(|| Some(tools::declaration(question.tool())?.param(key)?.default))
+}
+
+/// The line where `span` starts, made printable, and the span's part of it.
+fn marked_line(text: &str, span: Span) -> (String, Range<usize>) {
+    let Range { start, end } = span.within(text);
+    let line_start = text[..start].rfind('\n').map_or(0, |at| at + 1);
+    let rest = text[start..].split('\n').next().unwrap_or_default();
+    let rest = &rest[..rest.char_indices().nth(CONTEXT).map_or(rest.len(), |(at, _)| at)];
+    let (marked, after) = rest.split_at((end - start).min(rest.len()));
+    let [before, marked, after] = [&text[line_start..start], marked, after].map(printable);
+    (format!("{before}{marked}{after} "), before.len()..before.len() + marked.len())
+}
+
+/// What the page offers as a button, if it is short enough to type.
+fn as_flags(offer: &Offer) -> Option<String> {
+    const LONGEST: usize = 80;
+    let quoted = |value: &str| match value.chars().all(|c| c.is_ascii_alphanumeric() || "+-.,/".contains(c)) {
+        true if !value.is_empty() => value.to_owned(),
+        _ => format!("'{}'", value.replace('\'', r"'\''")),
+    };
+    let flags = offer.changes.iter().map(|(key, value)| format!(" --{key} {}", quoted(value)));
+    let tool = offer.tool.iter().map(|tool| format!(" oddsmith {tool}"));
+    let call: String = tool.chain(flags).collect();
+    (call.len() <= LONGEST && !call.contains('\n')).then(|| format!("{}:{call}", offer.label))
+}

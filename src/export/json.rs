@@ -1,0 +1,329 @@
+//! JSON for scripts. Its fields are promised: add to them, but change none.
+
+use serde::{Serialize, Serializer};
+
+use super::Document;
+use crate::diagnostic::Diagnostic;
+use crate::report::{self, Block, Chances, Mark, Odds, Outcome, Report, Shape, Show, Value};
+
+pub(super) fn render(&Document { report, title, link, .. }: &Document) -> String {
+    let simulated: Vec<_> = report.tables().map(report::Table::simulated).collect();
+    let mut answer = Answer {
+        title,
+        link: Some(link).filter(|link| !link.is_empty()),
+        error: report.errors.first().map(Error::new),
+        more_errors: report.errors.iter().skip(1).map(Error::new).collect(),
+        views: report.sections.iter().map(View::new).collect(),
+        distributions: distributions(report),
+        tables: Vec::new(),
+        playthrough: report.playthrough.as_ref().map(Playthrough::new),
+        simulation: report.simulation.as_ref(),
+        notes: report.all_notes().into_iter().map(Diagnostic::sentence).collect(),
+    };
+    for (table, simulated) in report.tables().zip(&simulated) {
+        answer.tables.push(Table::new(table, None));
+        answer.tables.extend(simulated.as_ref().map(|simulated| Table::new(simulated, Some(&table.id))));
+    }
+    // Writing fails only for maps whose keys are not strings, and there are none.
+    let json = serde_json::to_string(&answer).unwrap_or_default();
+    without_raw_controls(json) + "\n"
+}
+
+/// JSON lets delete and the upper control characters stand, but a terminal would obey them.
+fn without_raw_controls(json: String) -> String {
+    if !json.contains(char::is_control) {
+        return json;
+    }
+    let escaped = |c: char| if c.is_control() { format!("\\u{:04x}", u32::from(c)) } else { c.to_string() };
+    json.chars().map(escaped).collect()
+}
+
+#[derive(Serialize)]
+struct Answer<'a> {
+    title: &'a str,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    link: Option<&'a str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    error: Option<Error<'a>>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    more_errors: Vec<Error<'a>>,
+    views: Vec<View<'a>>,
+    distributions: Vec<Distribution<'a>>,
+    tables: Vec<Table<'a>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    playthrough: Option<Playthrough<'a>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    simulation: Option<&'a report::Simulation>,
+    notes: Vec<String>,
+}
+
+#[derive(Serialize)]
+struct Error<'a> {
+    message: &'a str,
+    hint: Option<&'a str>,
+    line: Option<usize>,
+    column: Option<usize>,
+    key: Option<&'a str>,
+}
+
+impl<'a> Error<'a> {
+    fn new(error: &'a Diagnostic) -> Self {
+        Self {
+            message: &error.message,
+            hint: error.hint.as_deref(),
+            line: error.position.map(|position| position.line),
+            column: error.position.map(|position| position.column),
+            key: error.key.as_deref(),
+        }
+    }
+}
+
+#[derive(Default, Serialize)]
+struct View<'a> {
+    id: &'a str,
+    title: &'a str,
+    headline: Option<String>,
+    figure: Option<Figure<'a>>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    text: Vec<&'a str>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    lists: Vec<List<'a>>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    drawings: Vec<Drawing<'a>>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    rolls: Vec<Playthrough<'a>>,
+}
+
+impl<'a> View<'a> {
+    fn new(section: &'a report::Section) -> Self {
+        let mut view = Self {
+            id: &section.view,
+            title: &section.title,
+            headline: section.headline.as_ref().map(report::Headline::sentence),
+            figure: section.headline.as_ref().map(|headline| Figure::new(&headline.figure)),
+            ..Self::default()
+        };
+        for block in &section.blocks {
+            match block {
+                Block::Text(text) => view.text.push(text),
+                Block::List(list) => view.lists.push(List::new(list)),
+                Block::Drawing(drawing) => view.drawings.push(Drawing::new(drawing)),
+                Block::Dice(playthrough) => view.rolls.push(Playthrough::new(playthrough)),
+                Block::Odds(_) | Block::Table(_) | Block::Offers(_) => {}
+            }
+        }
+        view
+    }
+}
+
+#[derive(Serialize)]
+#[serde(untagged)]
+enum Figure<'a> {
+    Empty,
+    Text(&'a str),
+    Whole(i64),
+    Real(f64),
+}
+
+impl<'a> Figure<'a> {
+    fn new(value: &'a Value) -> Self {
+        match value {
+            Value::Empty => Self::Empty,
+            Value::Text(text) => Self::Text(text),
+            Value::Whole(whole) => Self::Whole(*whole),
+            Value::Real(real) | Value::Chance(real) => Self::Real(*real),
+        }
+    }
+
+    fn of(outcome: Outcome) -> Self {
+        match outcome {
+            Outcome::Whole(whole) => Self::Whole(whole),
+            Outcome::Fraction(real) => Self::Real(real),
+        }
+    }
+}
+
+/// Outcomes with something each, written without a copy, since there may be millions.
+struct Pairs<'a, T>(&'a [(Outcome, T)]);
+
+impl<T: Serialize> Serialize for Pairs<'_, T> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_seq(self.0.iter().map(|(outcome, second)| (Figure::of(*outcome), second)))
+    }
+}
+
+#[derive(Serialize)]
+struct Distribution<'a> {
+    name: &'a str,
+    view: &'a str,
+    #[serde(skip_serializing_if = "str::is_empty")]
+    reading: &'a str,
+    mean: f64,
+    sd: f64,
+    median: Option<Figure<'a>>,
+    min: Option<Figure<'a>>,
+    max: Option<Figure<'a>>,
+    omitted: f64,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    target: Option<Target<'a>>,
+    points: Pairs<'a, f64>,
+    #[serde(skip_serializing_if = "<[_]>::is_empty")]
+    labels: &'a [(i64, String)],
+    #[serde(skip_serializing_if = "Option::is_none")]
+    fractions: Option<Pairs<'a, String>>,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    estimate: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    sample: Option<Sample<'a>>,
+}
+
+#[derive(Serialize)]
+struct Target<'a> {
+    value: Figure<'a>,
+    at_least: Option<f64>,
+}
+
+#[derive(Serialize)]
+struct Sample<'a> {
+    trials: u64,
+    counts: Pairs<'a, u64>,
+}
+
+fn distributions(report: &Report) -> Vec<Distribution<'_>> {
+    let mut all = Vec::new();
+    for section in &report.sections {
+        for block in &section.blocks {
+            if let Block::Odds(odds) = block {
+                all.extend(odds.distributions.iter().map(|it| Distribution::new(it, odds, &section.view)));
+            }
+        }
+    }
+    all
+}
+
+impl<'a> Distribution<'a> {
+    fn new(it: &'a report::Distribution, odds: &Odds, view: &'a str) -> Self {
+        let target = odds.target.as_ref().map(|target| Outcome::from_real(target.value));
+        let reaching =
+            |at| Target { value: Figure::of(at), at_least: Chances::new(it, Show::AtLeast).at(at) };
+        Self {
+            name: &it.name,
+            view,
+            reading: &it.reading,
+            mean: it.mean,
+            sd: it.sd,
+            median: it.median().map(Figure::of),
+            min: it.min.map(Figure::of),
+            max: it.max.map(Figure::of),
+            omitted: it.omitted,
+            target: target.map(reaching),
+            points: Pairs(&it.points),
+            labels: &it.labels,
+            fractions: (!it.fractions.is_empty()).then_some(Pairs(&it.fractions)),
+            estimate: it.estimate,
+            sample: it.sample.as_ref().map(|it| Sample { trials: it.trials, counts: Pairs(&it.counts) }),
+        }
+    }
+}
+
+#[derive(Serialize)]
+struct Table<'a> {
+    id: &'a str,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    sample_of: Option<&'a str>,
+    title: &'a str,
+    columns: &'a [String],
+    rows: Vec<Vec<Figure<'a>>>,
+}
+
+impl<'a> Table<'a> {
+    fn new(table: &'a report::Table, sample_of: Option<&'a str>) -> Self {
+        let rows = table.rows.iter().map(|row| row.iter().map(Figure::new).collect()).collect();
+        Self { id: &table.id, sample_of, title: &table.title, columns: &table.columns, rows }
+    }
+}
+
+#[derive(Serialize)]
+struct List<'a> {
+    id: &'a str,
+    title: &'a str,
+    entries: Vec<Entry<'a>>,
+}
+
+#[derive(Serialize)]
+struct Entry<'a> {
+    marker: &'a str,
+    heading: &'a str,
+    lines: &'a [String],
+}
+
+impl<'a> List<'a> {
+    fn new(list: &'a report::List) -> Self {
+        let entry =
+            |it: &'a report::Entry| Entry { marker: &it.marker, heading: &it.heading, lines: &it.lines };
+        Self { id: &list.id, title: &list.title, entries: list.entries.iter().map(entry).collect() }
+    }
+}
+
+#[derive(Serialize)]
+struct Drawing<'a> {
+    title: &'a str,
+    description: &'a str,
+    labels: Vec<&'a str>,
+}
+
+impl<'a> Drawing<'a> {
+    fn new(drawing: &'a report::Drawing) -> Self {
+        let label =
+            |shape: &'a Shape| if let Shape::Label { text, .. } = shape { Some(&**text) } else { None };
+        let labels = drawing.shapes.iter().filter_map(label).collect();
+        Self { title: &drawing.title, description: &drawing.description, labels }
+    }
+}
+
+#[derive(Serialize)]
+struct Playthrough<'a> {
+    summary: &'a str,
+    lines: Vec<Line<'a>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    drawing: Option<Drawing<'a>>,
+}
+
+#[derive(Serialize)]
+struct Line<'a> {
+    label: &'a str,
+    dice: Vec<Die>,
+    result: &'a str,
+}
+
+#[derive(Serialize)]
+struct Die {
+    sides: i64,
+    face: i64,
+    mark: &'static str,
+}
+
+impl<'a> Playthrough<'a> {
+    fn new(playthrough: &'a report::Playthrough) -> Self {
+        let die = |&report::Die { sides, face, mark }: &report::Die| {
+            let mark = match mark {
+                Mark::Plain => "plain",
+                Mark::Discarded => "discarded",
+                Mark::Exploded => "exploded",
+                Mark::Success => "success",
+                Mark::Failure => "failure",
+            };
+            Die { sides, face, mark }
+        };
+        let line = |line: &'a report::Line| Line {
+            label: &line.label,
+            dice: line.dice.iter().map(die).collect(),
+            result: &line.result,
+        };
+        Self {
+            summary: &playthrough.summary,
+            lines: playthrough.lines.iter().map(line).collect(),
+            drawing: playthrough.drawing.as_ref().map(Drawing::new),
+        }
+    }
+}

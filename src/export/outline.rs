@@ -1,0 +1,114 @@
+//! A report as the run of parts that every format for people writes, each in its own way.
+
+use super::Document;
+use crate::report::{Block, Die, Drawing, Headline, Line, List, Mark, Odds, Playthrough, Table, Value};
+
+pub(super) enum Part<'a> {
+    Heading(&'a str),
+    Headline(&'a Headline),
+    Paragraph(String),
+    Odds(&'a Odds),
+    Table(&'a Table),
+    Drawing(&'a Drawing),
+    List(&'a List),
+    /// Lines of prose that belong together.
+    Lines(Vec<String>),
+}
+
+/// All that stands between the title and the link.
+pub(super) fn parts<'a>(Document { report, .. }: &Document<'a>) -> Vec<Part<'a>> {
+    let mut parts = Vec::new();
+    for section in &report.sections {
+        parts.push(Part::Heading(&section.title));
+        parts.extend(section.headline.as_ref().map(Part::Headline));
+        for block in &section.blocks {
+            match block {
+                Block::Text(text) => parts.push(Part::Paragraph(text.clone())),
+                Block::Odds(odds) => parts.push(Part::Odds(odds)),
+                Block::Table(table) => parts.push(Part::Table(table)),
+                Block::Drawing(drawing) => parts.push(Part::Drawing(drawing)),
+                Block::List(list) => parts.push(Part::List(list)),
+                Block::Dice(playthrough) => add_playthrough(playthrough, &mut parts),
+                Block::Offers(_) => {}
+            }
+        }
+    }
+    if let Some(playthrough) = &report.playthrough {
+        parts.push(Part::Heading("One roll"));
+        add_playthrough(playthrough, &mut parts);
+    }
+    let notes = report.all_notes().into_iter().map(|note| format!("Note: {}", note.sentence()));
+    let errors = report.errors.iter().map(|error| format!("Incomplete: {}", error.sentence()));
+    let simulation = report.simulation.iter().map(|simulation| simulation.sentence());
+    parts.extend(simulation.chain(notes).chain(errors).map(Part::Paragraph));
+    parts
+}
+
+fn add_playthrough<'a>(playthrough: &'a Playthrough, parts: &mut Vec<Part<'a>>) {
+    if !playthrough.lines.is_empty() {
+        parts.push(Part::Lines(playthrough.lines.iter().map(line_text).collect()));
+    }
+    parts.extend(playthrough.drawing.as_ref().map(Part::Drawing));
+    if !playthrough.summary.is_empty() {
+        parts.push(Part::Paragraph(playthrough.summary.clone()));
+    }
+}
+
+fn line_text(line: &Line) -> String {
+    let face = |&Die { face, mark, .. }: &Die| match mark {
+        Mark::Plain => face.to_string(),
+        Mark::Discarded => format!("({face})"),
+        Mark::Exploded => format!("{face}!"),
+        Mark::Success => format!("{face}✓"),
+        Mark::Failure => format!("{face}✗"),
+    };
+    let dice = line.dice.iter().map(face).collect::<Vec<_>>().join(" ");
+    joined(&line.label, ": ", &joined(&dice, " → ", &line.result))
+}
+
+/// With `between` only if there is text on both sides.
+pub(super) fn joined(first: &str, between: &str, second: &str) -> String {
+    format!("{first}{}{second}", if first.is_empty() || second.is_empty() { "" } else { between })
+}
+
+/// What each roll is in plain words, by name if there are several.
+pub(super) fn readings(odds: &Odds) -> Vec<String> {
+    let explained = odds.distributions.iter().filter(|it| !it.reading.is_empty());
+    let is_alone = odds.distributions.len() == 1;
+    explained.map(|it| joined(if is_alone { "" } else { &it.name }, ": ", &it.reading)).collect()
+}
+
+/// `table` for a format with one value to a cell: its simulation takes columns of its own, or a
+/// second table if there would be many.
+pub(super) fn beside_its_sample(table: &Table) -> Vec<Table> {
+    const MOST_ADDED_COLUMNS: usize = 4;
+    let Some(simulated) = table.simulated() else { return vec![table.clone()] };
+    let mut is_sampled = vec![false; table.columns.len()];
+    for cell in &table.sample {
+        is_sampled[cell.column] = true;
+    }
+    if is_sampled.iter().filter(|&&is| is).count() > MOST_ADDED_COLUMNS {
+        return vec![table.clone(), simulated];
+    }
+    let mut merged = Table::new(&table.id, &table.title, &[]);
+    merged.rows = table.rows.clone();
+    merged.columns = table.columns.clone();
+    let added_before = |column: usize| is_sampled.iter().take(column).filter(|&&is| is).count();
+    for column in (0..is_sampled.len()).rev().filter(|&column| is_sampled[column]) {
+        merged.columns.insert(column + 1, "Simulated".to_owned());
+        for row in &mut merged.rows {
+            row.insert((column + 1).min(row.len()), Value::Empty);
+        }
+    }
+    for cell in &table.sample {
+        merged.rows[cell.row][cell.column + added_before(cell.column) + 1] =
+            simulated.rows[cell.row][cell.column].clone();
+    }
+    merged.highlights = table.highlights.iter().map(|&(row, at)| (row, at + added_before(at))).collect();
+    vec![merged]
+}
+
+/// Whether a column holds words alone, and so is aligned to the left.
+pub(super) fn is_text_column(table: &Table, column: usize) -> bool {
+    table.rows.iter().filter_map(|row| row.get(column)).all(|value| value.number().is_none())
+}

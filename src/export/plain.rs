@@ -1,0 +1,78 @@
+//! Text in a grid of characters.
+
+/// `text` without the characters that would steer a terminal or are not allowed in XML.
+pub(crate) fn printable(text: &str) -> String {
+    let shown = |c: char| match c {
+        '\n' => c,
+        '\t' | '\r' | '\u{2028}' | '\u{2029}' => ' ',
+        '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{fffe}' | '\u{ffff}' => '\u{fffd}',
+        _ if c.is_control() => '\u{fffd}',
+        _ => c,
+    };
+    text.chars().map(shown).collect()
+}
+
+pub(super) fn one_line(text: &str) -> String {
+    printable(text).replace('\n', " ")
+}
+
+/// At most `longest` characters, with an ellipsis if some were cut.
+pub(super) fn shortened(text: &str, longest: usize) -> String {
+    if text.chars().nth(longest).is_none() {
+        return text.to_owned();
+    }
+    text.chars().take(longest.saturating_sub(1)).chain(['…']).collect()
+}
+
+fn char_width(c: char) -> usize {
+    match u32::from(c) {
+        0x300..=0x36f | 0x200b..=0x200f | 0xfe00..=0xfe0f => 0,
+        0x1100..=0x115f | 0x2e80..=0xa4cf | 0xac00..=0xd7a3 | 0xf900..=0xfaff | 0xff00..=0xff60 => 2,
+        0x1f300..=0x1faff | 0x20000..=0x3fffd => 2,
+        _ => 1,
+    }
+}
+
+/// The columns that `text` takes in a terminal.
+pub(super) fn width(text: &str) -> usize {
+    text.chars().map(char_width).sum()
+}
+
+/// Printable lines of at most `most` columns, broken between words where that is possible.
+pub(crate) fn wrap(text: &str, most: usize) -> Vec<String> {
+    let mut lines = Vec::new();
+    let (mut line, mut used) = (String::new(), 0);
+    for word in one_line(text).split(' ').filter(|word| !word.is_empty()) {
+        if used > 0 && used + 1 + width(word) > most {
+            lines.push(std::mem::take(&mut line));
+            used = 0;
+        }
+        for c in (used > 0).then_some(' ').into_iter().chain(word.chars()) {
+            if used > 0 && used + char_width(c) > most {
+                lines.push(std::mem::take(&mut line));
+                used = 0;
+            }
+            line.push(c);
+            used += char_width(c);
+        }
+    }
+    lines.push(line);
+    lines
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn wraps_between_words_and_inside_long_ones() {
+        assert_eq!(wrap("roll two\nsix-sided dice", 8), ["roll two", "six-side", "d dice"]);
+        assert_eq!(wrap("攻撃力です", 4), ["攻撃", "力で", "す"]);
+        assert_eq!(wrap("", 4), [""]);
+    }
+
+    #[test]
+    fn control_characters_are_replaced() {
+        assert_eq!(printable("a\u{1b}[2J\u{9b}\t\u{202e}\n"), "a\u{fffd}[2J\u{fffd} \u{fffd}\n");
+    }
+}

@@ -1,0 +1,57 @@
+//! A short name for a question, for tabs, files and saved work.
+
+use super::plain::{one_line, shortened};
+use crate::question::{Declaration, Kind, Param, Question};
+use crate::report::Report;
+
+const LONGEST: usize = 70;
+const LONGEST_VALUE: usize = 24;
+
+/// What was rolled, or else the tool with the settings that differ from its defaults.
+pub(crate) fn title(question: &Question, declaration: &Declaration, report: &Report) -> String {
+    let title = match declaration.source() {
+        Some(_) => of_rolls(report).unwrap_or_else(|| declaration.title.to_owned()),
+        None => {
+            let settings: Vec<_> = declaration.params.iter().filter_map(|it| setting(question, it)).collect();
+            let mut title = declaration.title.to_owned();
+            for (number, setting) in settings.iter().enumerate() {
+                if number > 0 && title.chars().count() + setting.chars().count() + 4 > LONGEST {
+                    title += ", …";
+                    break;
+                }
+                title = format!("{title}{} {setting}", if number == 0 { ":" } else { "," });
+            }
+            title
+        }
+    };
+    shortened(&one_line(&title), LONGEST)
+}
+
+fn of_rolls(report: &Report) -> Option<String> {
+    const MOST_NAMED: usize = 3;
+    let mut names: Vec<&str> = Vec::new();
+    for distribution in report.distributions() {
+        if names.len() <= MOST_NAMED && !names.contains(&distribution.name.as_str()) {
+            names.push(&distribution.name);
+        }
+    }
+    let more = if names.len() > MOST_NAMED { " and more" } else { "" };
+    names.truncate(MOST_NAMED);
+    (!names.is_empty()).then(|| format!("Odds of {}{more}", names.join(", ")))
+}
+
+fn setting(question: &Question, param: &Param) -> Option<String> {
+    let value = question.text(param).trim();
+    if value == param.default || value.is_empty() {
+        return None;
+    }
+    let name = param.key.replace('-', " ");
+    let named = |options: &[(&str, &str)]| options.iter().any(|option| option.0 == value);
+    match param.kind {
+        Kind::Hidden => None,
+        Kind::Table(built_in) if !named(built_in) => Some(format!("own {name}")),
+        Kind::Switch if value == "true" => Some(name),
+        Kind::Switch if value == "false" => Some(format!("no {name}")),
+        _ => Some(format!("{name} {}", shortened(value, LONGEST_VALUE))),
+    }
+}
