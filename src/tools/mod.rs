@@ -4,6 +4,8 @@
 
 mod artifact_chart;
 mod attrition;
+#[cfg(test)]
+mod cases;
 mod cold_iron;
 mod dungeon;
 mod earthdawn;
