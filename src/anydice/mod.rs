@@ -1,1 +1,5 @@
 //! The AnyDice language.
+
+mod lexer;
+
+pub(crate) use lexer::highlight;
