@@ -12,22 +12,25 @@ pub(crate) fn binomial_weights<W: Weight>(tries: usize, hit: &W, miss: &W) -> Ve
     // Going outwards from the likeliest count, terms only shrink, so none overflows.
     let likeliest = index(rounded(share * tries as f64)).min(tries);
     weights[likeliest] = W::one();
+    let (mut first, mut last) = (likeliest, likeliest);
     if likeliest < tries {
         let odds = if miss.is_zero() { W::zero() } else { hit.over(miss) };
-        for count in likeliest..tries {
-            let ways = W::ratio((tries - count) as u64, count as u64 + 1);
-            weights[count + 1] = weights[count].times(&ways.times(&odds));
+        while last < tries && !weights[last].is_faint() {
+            let ways = W::ratio((tries - last) as u64, last as u64 + 1);
+            weights[last + 1] = weights[last].times(&ways.times(&odds));
+            last += 1;
         }
     }
     if likeliest > 0 {
         let odds = miss.over(hit);
-        for count in (0..likeliest).rev() {
-            let ways = W::ratio(count as u64 + 1, (tries - count) as u64);
-            weights[count] = weights[count + 1].times(&ways.times(&odds));
+        while first > 0 && !weights[first].is_faint() {
+            let ways = W::ratio(first as u64, (tries - first) as u64 + 1);
+            weights[first - 1] = weights[first].times(&ways.times(&odds));
+            first -= 1;
         }
     }
-    let scale = W::one().over(&W::total(&weights));
-    weights.iter_mut().for_each(|weight| *weight = weight.times(&scale));
+    let scale = W::one().over(&W::total(&weights[first..=last]));
+    weights[first..=last].iter_mut().for_each(|weight| *weight = weight.times(&scale));
     weights
 }
 

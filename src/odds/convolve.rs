@@ -1,12 +1,16 @@
 //! Sums of independent rolls, by direct convolution: an FFT would bury the tails in noise.
 
+use std::borrow::Cow;
 use std::ops::Range;
 
 use super::dist::BYTES_PER_OUTCOME;
 use super::{Dist, Weight, too_large};
 use crate::budget::Budget;
 use crate::diagnostic::Result;
-use crate::number::{index, signed};
+use crate::number::index;
+
+/// From this many faces up, a fair die is added faster by sliding sums than by multiplying.
+const WIDE_DIE: usize = 48;
 
 impl<W: Weight> Dist<W> {
     pub fn plus(&self, other: &Self, budget: &Budget) -> Result<Self> {
@@ -26,21 +30,73 @@ impl<W: Weight> Dist<W> {
         budget.room_for(width, 2 * BYTES_PER_OUTCOME)?;
         budget.spend(4 * width)?;
 
-        let row = long.spread();
-        let live = nonzero_part(&row);
-        budget.spend_each(nonzero_part(&short.weights).len(), live.len() * W::STEPS)?;
-        let mut sums = vec![W::zero(); index(high - low + 1)];
-        for (outcome, weight) in short.iter().filter(|(_, weight)| !weight.is_zero()) {
-            let start = index(outcome - short.min()) + live.start;
-            W::add_scaled(&mut sums[start..], &row[live.clone()], weight);
-        }
+        let sums = match (short.is_wide_and_fair(), long.is_wide_and_fair()) {
+            (_, true) => short.sliding_sums(long, budget)?,
+            (true, _) => long.sliding_sums(short, budget)?,
+            _ => short.products(long, budget)?,
+        };
         if short.is_run() && long.is_run() {
             return Ok(Self::from_run(low, sums).with_tails(tails));
         }
         let reached = short.reached_by_sum(long, sums.len(), budget)?;
-        let listed = sums.into_iter().enumerate().filter(|&(offset, _)| reached[offset]);
-        let (outcomes, weights) = listed.map(|(offset, weight)| (low + signed(offset), weight)).unzip();
+        let (mut outcomes, mut weights) = (Vec::with_capacity(sums.len()), sums);
+        outcomes.extend((low..=high).zip(&reached).filter(|(_, reached)| **reached).map(|(sum, _)| sum));
+        let mut reached = reached.into_iter();
+        weights.retain(|_| reached.next() == Some(true));
         Ok(Self { outcomes, weights, tails })
+    }
+
+    fn is_wide_and_fair(&self) -> bool {
+        self.len() >= WIDE_DIE
+            && self.is_run()
+            && self.weights.iter().all(|weight| *weight == self.weights[0])
+    }
+
+    /// The weights of every sum with `long`, from the lowest up.
+    fn products(&self, long: &Self, budget: &Budget) -> Result<Vec<W>> {
+        let row = long.spread();
+        let live = nonzero_part(&row);
+        let mut sums = vec![W::zero(); row.len() + index(self.max() - self.min())];
+        if self.max().abs_diff(self.min()) / 2 > self.len() as u64 {
+            budget.spend_each(nonzero_part(&self.weights).len(), live.len() * W::STEPS)?;
+            for (outcome, weight) in self.iter().filter(|(_, weight)| !weight.is_zero()) {
+                let start = index(outcome - self.min()) + live.start;
+                W::add_scaled(&mut sums[start..], &row[live.clone()], weight);
+            }
+            return Ok(sums);
+        }
+        let factors = self.spread();
+        let strong = nonzero_part(&factors);
+        // The f64 kernel does several products a step, and half as many for a square.
+        let at_once = if W::STEPS > 1 { 1 } else { 3 << u8::from(std::ptr::eq(self, long)) };
+        budget.spend_each(strong.len().div_ceil(at_once), live.len() * W::STEPS)?;
+        if !strong.is_empty() && !live.is_empty() {
+            W::convolve(&mut sums[strong.start + live.start..], &factors[strong], &row[live]);
+        }
+        Ok(sums)
+    }
+
+    /// The same for a fair die. Each window of weights is the end of one block plus the start of the
+    /// next, so nothing is subtracted.
+    fn sliding_sums(&self, fair: &Self, budget: &Budget) -> Result<Vec<W>> {
+        let (row, sides) = (self.spread(), fair.len());
+        budget.spend_each(row.len() + sides, 2 * W::STEPS)?;
+        let mut sums = vec![W::zero(); row.len() + sides - 1];
+        for (number, block) in row.chunks(sides).enumerate() {
+            let sums = &mut sums[number * sides..];
+            let mut running = W::zero();
+            for (offset, sum) in sums.iter_mut().enumerate().take(sides) {
+                block.get(offset).inspect(|weight| running.add(weight));
+                sum.add(&running);
+            }
+            running = W::zero();
+            for (offset, weight) in block.iter().enumerate().skip(1).rev() {
+                running.add(weight);
+                sums[sides + offset - 1] = running.clone();
+            }
+        }
+        sums.iter_mut().for_each(|sum| *sum = sum.times(&fair.weights[0]));
+        Ok(sums)
     }
 
     /// The sum of `count` independent copies, by repeated squaring.
@@ -51,10 +107,17 @@ impl<W: Weight> Dist<W> {
         let fewest_outcomes = (self.len() as u64).saturating_sub(1).saturating_mul(count);
         budget.room_for(fewest_outcomes, 2 * BYTES_PER_OUTCOME)?;
         let mut sum = self.clone();
-        for bit in (0..count.ilog2()).rev() {
-            sum = sum.plus(&sum, budget)?;
-            if count >> bit & 1 == 1 {
+        // Squaring skips the weights that underflow, which wins again for very many dice.
+        if self.is_wide_and_fair() && count < (self.len() as u64).pow(2) / 8 {
+            for _ in 1..count {
                 sum = sum.plus(self, budget)?;
+            }
+        } else {
+            for bit in (0..count.ilog2()).rev() {
+                sum = sum.plus(&sum, budget)?;
+                if count >> bit & 1 == 1 {
+                    sum = sum.plus(self, budget)?;
+                }
             }
         }
         // Rounding errors in the total compound with each squaring.
@@ -62,19 +125,22 @@ impl<W: Weight> Dist<W> {
     }
 
     /// The weight of every whole number from the minimum to the maximum.
-    pub(super) fn spread(&self) -> Vec<W> {
+    pub(super) fn spread(&self) -> Cow<'_, [W]> {
+        if self.is_run() {
+            return Cow::Borrowed(&self.weights);
+        }
         let mut row = vec![W::zero(); index(self.max() - self.min() + 1)];
         for (outcome, weight) in self.iter() {
             row[index(outcome - self.min())] = weight.clone();
         }
-        row
+        Cow::Owned(row)
     }
 
     /// Which sums are possible. Weights can't tell, since they underflow.
     fn reached_by_sum(&self, other: &Self, width: usize, budget: &Budget) -> Result<Vec<bool>> {
         let mut row = vec![false; index(other.max() - other.min() + 1)];
         other.outcomes.iter().for_each(|outcome| row[index(outcome - other.min())] = true);
-        budget.spend_each(self.len(), row.len() / 8)?;
+        budget.spend_each(self.len(), row.len() / 16)?;
         let mut reached = vec![false; width];
         for outcome in &self.outcomes {
             let window = &mut reached[index(outcome - self.min())..];

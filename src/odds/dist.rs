@@ -3,14 +3,14 @@
 //! Outcomes ascend, and every listed outcome is possible, even where its weight has underflowed
 //! to zero. So the minimum and maximum of `1000d6` are right although their weights can't be held.
 
-use super::Weight;
+use super::{Mixture, Weight};
 use crate::budget::Budget;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::number::{index, signed};
 
 pub(super) const BYTES_PER_OUTCOME: u64 = 16;
-/// What a pair of outcomes costs when it must be sorted into place.
-const STEPS_PER_PAIR: usize = 20;
+/// What it costs to join a pair of outcomes and file the result.
+const STEPS_PER_PAIR: usize = 6;
 
 /// What lies beyond the listed outcomes of a roll that explodes.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -69,7 +69,8 @@ impl<W: Weight> Dist<W> {
 
     /// Possible outcomes in any order; repeats add up. The weights are taken as they are.
     pub fn from_pairs(mut pairs: Vec<(i64, W)>) -> Self {
-        let mut dist = Self { outcomes: Vec::new(), weights: Vec::new(), tails: Tails::default() };
+        let (outcomes, weights) = (Vec::with_capacity(pairs.len()), Vec::with_capacity(pairs.len()));
+        let mut dist = Self { outcomes, weights, tails: Tails::default() };
         // A stable sort fixes the order of the additions, and so the last bits, on every platform.
         pairs.sort_by_key(|&(outcome, _)| outcome);
         for (outcome, weight) in pairs {
@@ -80,6 +81,10 @@ impl<W: Weight> Dist<W> {
                     dist.weights.push(weight);
                 }
             }
+        }
+        if dist.len() < dist.outcomes.capacity() / 2 {
+            dist.outcomes.shrink_to_fit();
+            dist.weights.shrink_to_fit();
         }
         dist
     }
@@ -172,53 +177,26 @@ impl<W: Weight> Dist<W> {
         budget: &Budget,
         join: &dyn Fn(i64, i64) -> Result<i64>,
     ) -> Result<Self> {
-        budget.spend_each(self.len(), other.len() * (STEPS_PER_PAIR + W::STEPS))?;
-        let mut gathered = Gathered::default();
+        budget.spend_each(self.len(), other.len().saturating_mul(STEPS_PER_PAIR + W::STEPS))?;
+        let mut mixture = Mixture::default();
         for (ours, our_weight) in self.iter() {
             for (theirs, their_weight) in other.iter() {
-                gathered.pairs.push((join(ours, theirs)?, our_weight.times(their_weight)));
+                mixture.add(join(ours, theirs)?, our_weight.times(their_weight), budget)?;
             }
-            gathered.compact(budget)?;
         }
-        Ok(Self::from_pairs(gathered.pairs).with_tails(self.tails.plus(other.tails)))
+        Ok(mixture.finish().with_tails(self.tails.plus(other.tails)))
     }
 
     /// Rolls this, then rolls whatever `next` gives for the outcome.
     pub fn then(&self, budget: &Budget, next: &mut dyn FnMut(i64) -> Result<Self>) -> Result<Self> {
-        let mut gathered = Gathered::default();
+        let mut mixture = Mixture::default();
         let mut tails = Tails { omitted: self.tails.omitted, ..Tails::default() };
         for (outcome, weight) in self.iter() {
             let part = next(outcome)?;
-            budget.spend_each(part.len(), STEPS_PER_PAIR + W::STEPS)?;
-            gathered.pairs.extend(part.iter().map(|(result, share)| (result, share.times(weight))));
-            gathered.compact(budget)?;
+            budget.spend_each(part.len(), STEPS_PER_PAIR)?;
+            mixture.add_dist(&part, weight, budget)?;
             tails = tails.plus(Tails { omitted: part.tails.omitted * weight.to_f64(), ..part.tails });
         }
-        Ok(Self::from_pairs(gathered.pairs).with_tails(tails))
-    }
-}
-
-/// Pairs on their way into a distribution, merged whenever they have doubled, to bound memory.
-struct Gathered<W> {
-    pairs: Vec<(i64, W)>,
-    merged: usize,
-}
-
-impl<W> Default for Gathered<W> {
-    fn default() -> Self {
-        Self { pairs: Vec::new(), merged: 0 }
-    }
-}
-
-impl<W: Weight> Gathered<W> {
-    fn compact(&mut self, budget: &Budget) -> Result<()> {
-        const SMALL: usize = 4096;
-        if self.pairs.len() > 2 * self.merged + SMALL {
-            let dist = Dist::from_pairs(std::mem::take(&mut self.pairs));
-            budget.room_for(dist.len() as u64, 4 * BYTES_PER_OUTCOME)?;
-            self.merged = dist.len();
-            self.pairs = dist.outcomes.into_iter().zip(dist.weights).collect();
-        }
-        Ok(())
+        Ok(mixture.finish().with_tails(tails))
     }
 }

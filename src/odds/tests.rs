@@ -84,3 +84,52 @@ fn a_huge_sum_keeps_its_ends() {
     assert_close(sum.exactly(3500), 0.007_385_804_208_880_716, 1e-11);
     assert!(sum.at_least(6000) > 0.0 && sum.at_least(1001) < 1.0);
 }
+
+/// The sum by the schoolbook rule, with no shortcut.
+fn schoolbook_sum(a: &Dist, b: &Dist) -> BTreeMap<i64, f64> {
+    let mut chances = BTreeMap::new();
+    for ((x, p), (y, q)) in a.iter().flat_map(|ours| b.iter().map(move |theirs| (ours, theirs))) {
+        *chances.entry(x + y).or_insert(0.0) += p * q;
+    }
+    chances
+}
+
+#[test]
+fn wide_sums_match_the_schoolbook_rule() {
+    let budget = Budget::default();
+    let uneven = |step: i64, count: i64| {
+        Dist::from_pairs((0..count).map(|at| (at * step + at / 7, (1 + at % 5) as f64)).collect())
+            .normalised()
+    };
+    let fair = |sides| Dist::uniform(-3, sides, &budget).unwrap();
+    let slope = Dist::from_run(5, (1..=203).map(f64::from).collect()).normalised();
+    let dice = [fair(6), fair(50), fair(131), uneven(1, 9), uneven(1, 110), uneven(5, 30), slope];
+    for (a, b) in dice.iter().flat_map(|a| dice.iter().map(move |b| (a, b))) {
+        assert_same(&a.plus(b, &budget).unwrap(), &schoolbook_sum(a, b));
+    }
+}
+
+#[test]
+fn far_tails_keep_their_digits() {
+    let budget = Budget::default();
+    let coins = Dist::uniform(0, 1, &budget).unwrap().repeated(1030, &budget).unwrap();
+    assert_close(coins.exactly(2), libm::scalbn(1030.0 * 1029.0 / 2.0, -1030), 1e-11);
+    let lopsided = Dist::from_run(1, vec![0.5, 1e-14, 0.5]);
+    // The middle of three dice shows the rare face when the others fall on either side of it.
+    assert_close(lopsided.keep(3, 1..2, &budget).unwrap().exactly(2), 6.0 * 0.25 * 1e-14, 1e-11);
+    let highest = Dist::uniform(1, 6, &budget).unwrap().keep(300, 0..1, &budget).unwrap();
+    assert_close(highest.exactly(1), libm::pow(6.0, -300.0), 1e-11);
+}
+
+proptest! {
+    #![proptest_config(seeded(100))]
+
+    #[test]
+    fn ranks_counted_several_times_match_enumeration(a in faces(), times in vec(0..3_i64, 1..6)) {
+        let kept = Dist::from_faces(&a).keep_each(&times, &Budget::default()).unwrap();
+        assert_same(&kept, &enumerate(&vec![&a[..]; times.len()], |roll| {
+            roll.sort_unstable();
+            roll.iter().rev().zip(&times).map(|(face, times)| face * times).sum()
+        }));
+    }
+}

@@ -1,6 +1,6 @@
 //! The arithmetic that a distribution needs of its weights.
 
-/// A non-negative number. There is no subtraction, which would lose the tails.
+/// A non-negative number. There is no plain subtraction, which would lose the tails.
 pub(crate) trait Weight: Clone + PartialEq + std::fmt::Debug {
     /// Roughly what one multiplication and addition costs, in steps of the budget.
     const STEPS: usize;
@@ -25,6 +25,23 @@ pub(crate) trait Weight: Clone + PartialEq + std::fmt::Debug {
         let mut total = Self::zero();
         weights.iter().for_each(|weight| total.add(weight));
         total
+    }
+
+    /// The difference, if it can be had without losing digits.
+    fn less(&self, _smaller: &Self) -> Option<Self> {
+        None
+    }
+
+    /// Whether it is so small that products of it would be slow and all but zero.
+    fn is_faint(&self) -> bool {
+        self.is_zero()
+    }
+
+    /// Fills `sums`, which holds zeros, with the weights of a sum. Neither side is empty.
+    fn convolve(sums: &mut [Self], short: &[Self], long: &[Self]) {
+        for (offset, weight) in short.iter().enumerate().filter(|(_, weight)| !weight.is_zero()) {
+            Self::add_scaled(&mut sums[offset..], long, weight);
+        }
     }
 
     /// Adds `factor` times each of `source` to `target`: the inner loop of every sum of dice.
@@ -67,5 +84,18 @@ impl Weight for f64 {
     #[inline]
     fn to_f64(&self) -> f64 {
         *self
+    }
+
+    fn less(&self, smaller: &Self) -> Option<Self> {
+        (*smaller <= self * 0.999 || self.is_faint()).then(|| (self - smaller).max(0.0))
+    }
+
+    #[inline]
+    fn is_faint(&self) -> bool {
+        *self < Self::MIN_POSITIVE
+    }
+
+    fn convolve(sums: &mut [Self], short: &[Self], long: &[Self]) {
+        super::kernel::convolve(sums, short, long);
     }
 }
