@@ -1,23 +1,32 @@
 //! Exact probability: distributions, their sums, and sorted pools. It knows no game and no notation.
 
+mod absorption;
 mod binomial;
+mod chain;
 mod convolve;
 mod dist;
 mod explode;
 mod independent;
 mod kernel;
 mod mixture;
+mod policy;
 mod pool;
+mod prospect;
 mod summary;
 mod weight;
 
 #[cfg(test)]
+mod chain_tests;
+#[cfg(test)]
 mod tests;
 
 pub(crate) use binomial::binomial_weights;
+pub(crate) use chain::{Chain, Fate, State};
 pub(crate) use dist::{Dist, Tails, too_large};
 pub(crate) use explode::NEGLIGIBLE;
 pub(crate) use independent::both;
 pub(crate) use mixture::Mixture;
+pub(crate) use policy::Stage;
+pub(crate) use prospect::{Prospect, Verdict, beyond_rounding, product};
 pub(crate) use summary::{chance_of, possible};
 pub(crate) use weight::Weight;

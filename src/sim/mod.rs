@@ -7,10 +7,12 @@
 
 mod band;
 mod chunk;
+mod seeds;
 mod stream;
 mod tally;
 
 pub(crate) use band::{Band, band};
 pub(crate) use chunk::{CHUNK_TRIALS, Chunk, Counts};
+pub(crate) use seeds::next_seed;
 pub(crate) use stream::Stream;
 pub(crate) use tally::{Counter, Histogram, Tally};

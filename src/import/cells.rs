@@ -1,0 +1,128 @@
+//! Names and numbers in the cells of a table.
+
+use crate::diagnostic::{Diagnostic, Result, excerpt};
+
+/// How the months' names begin in the commoner languages of spreadsheets.
+const MONTHS: &str = "jan feb mar apr may jun jul aug sep oct nov dec mrz mai okt dez fev avr jui aou \
+                      ene abr ago dic gen mag giu lug set ott out mrt mei maj";
+
+/// A cell as it was meant: single spaces, no invisible marks, and no apostrophe that guards a formula.
+pub(super) fn tidy(cell: &str) -> String {
+    let visible = cell.replace(['\u{FEFF}', '\u{200B}', '\u{200E}', '\u{200F}', '\u{AD}'], "");
+    let words = visible.split_whitespace().collect::<Vec<_>>().join(" ");
+    let is_guarded = |rest: &&str| rest.starts_with(|c: char| "=+-@−".contains(c) || c.is_ascii_digit());
+    let as_formula = words.strip_prefix("=\"").and_then(|rest| rest.strip_suffix('"'));
+    as_formula.or_else(|| words.strip_prefix('\'').filter(is_guarded)).unwrap_or(&words).to_owned()
+}
+
+/// The form in which names are compared: lower case, without accents, with plain dashes and digits.
+pub(crate) fn fold(text: &str) -> String {
+    /// The letters from U+00E0 on, without their accents.
+    const UNACCENTED: &str = "aaaaaaæceeeeiiiiðnooooo÷ouuuuyþy";
+    let plain = |c: char| match c {
+        '\u{300}'..='\u{36F}' => None,
+        'à'..='ÿ' => UNACCENTED.chars().nth(c as usize - 0xE0),
+        '\u{2010}'..='\u{2015}' | '−' => Some('-'),
+        '’' => Some('\''),
+        '\u{FF01}'..='\u{FF5E}' => char::from_u32(u32::from(c) - 0xFEE0),
+        _ => Some(c),
+    };
+    text.trim().chars().flat_map(char::to_lowercase).filter_map(plain).collect()
+}
+
+/// Whether a cell says that there is nothing.
+pub(crate) fn is_blank(cell: &str) -> bool {
+    matches!(fold(cell).as_str(), "" | "-" | "--" | "none" | "nil" | "n/a")
+}
+
+/// Refuses what a spreadsheet makes of `1-3` or `1/4`: `3-Jan`, `1/3/2025`, `2025-01-03`.
+pub(crate) fn refuse_date(cell: &str) -> Result<()> {
+    let text = fold(cell);
+    let parts: Vec<&str> = text.split(['-', '/', '.', ' ', ',']).filter(|part| !part.is_empty()).collect();
+    let is_number = |part: &&str| part.bytes().all(|byte| byte.is_ascii_digit());
+    let is_month = |part: &&str| MONTHS.split(' ').any(|month| part.starts_with(month));
+    let in_words = parts.len() <= 4 && parts.iter().any(is_month) && parts.iter().any(is_number);
+    let in_figures = ['-', '/', '.'].into_iter().any(|mark| {
+        let parts: Vec<&str> = text.split([' ', 't']).next().unwrap_or_default().split(mark).collect();
+        parts.len() == 3 && parts.iter().all(is_number) && matches!(parts[1].len(), 1 | 2)
+    });
+    if in_words || in_figures || text.contains('月') {
+        return Err(Diagnostic::new(format!(
+            "{} is a date: a spreadsheet has changed what was typed.",
+            excerpt(cell)
+        ))
+        .hint("Format that column as text and type it again. A range may also be written 1..3."));
+    }
+    Ok(())
+}
+
+/// What a table's other cells tell about `1,500` and `1.500`.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Decimals {
+    mark: Option<char>,
+    commas_part_cells: bool,
+}
+
+impl Decimals {
+    pub(super) fn seen_in(cells: &mut dyn Iterator<Item = &String>, delimiter: u8) -> Self {
+        let mut seen = [false; 2];
+        for cell in cells {
+            let number = cell.trim_end_matches(['%', ' ']);
+            if number.bytes().all(|byte| byte.is_ascii_digit() || b",. ".contains(&byte))
+                && let Some(at) = number.rfind([',', '.'])
+                && !could_be_grouped(number, at)
+            {
+                seen[usize::from(number[at..].starts_with(','))] = true;
+            }
+        }
+        let mark = (seen[0] != seen[1]).then_some(if seen[0] { '.' } else { ',' });
+        Self { mark, commas_part_cells: delimiter == b',' }
+    }
+
+    /// A number of 0 or more, with either decimal mark, and perhaps with its thousands grouped.
+    pub fn number(self, cell: &str) -> Result<f64> {
+        refuse_date(cell)?;
+        let text = fold(cell).replace([' ', '\'', '_'], "");
+        let plain = match text.rfind([',', '.']) {
+            None => text,
+            Some(at) if self.is_decimal_mark(&text, at, cell)? => {
+                format!("{}.{}", ungrouped(&text[..at]), &text[at + 1..])
+            }
+            Some(_) => ungrouped(&text),
+        };
+        match plain.parse::<f64>() {
+            Ok(number) if (0.0..=1e12).contains(&number) => Ok(number + 0.0),
+            Ok(number) if number.is_finite() => {
+                Err(Diagnostic::new(format!("{} is out of range.", excerpt(cell)))
+                    .hint("Use a number from 0 to 1,000,000,000,000."))
+            }
+            _ => Err(Diagnostic::new(format!("{} is not a number.", excerpt(cell)))
+                .hint("Type a number alone, such as 3 or 0.5.")),
+        }
+    }
+
+    fn is_decimal_mark(self, text: &str, at: usize, cell: &str) -> Result<bool> {
+        let mark = char::from(text.as_bytes()[at]);
+        match self.mark {
+            _ if text[..at].contains(mark) => Ok(false),
+            _ if !could_be_grouped(text, at) => Ok(true),
+            Some(decimal) => Ok(decimal == mark),
+            None if mark == ',' && self.commas_part_cells => Ok(false),
+            None => Err(Diagnostic::new(format!("{} could be thousands or a decimal.", excerpt(cell)))
+                .hint(format!("Type {} for thousands, or {text}0 for the decimal.", ungrouped(text)))),
+        }
+    }
+}
+
+/// Whether the mark at `at`, the last in `number`, could stand between thousands.
+fn could_be_grouped(number: &str, at: usize) -> bool {
+    let other = if number[at..].starts_with(',') { '.' } else { ',' };
+    let lead = number.find([',', '.']).unwrap_or(at);
+    number.len() - at == 4 && (1..=3).contains(&lead) && !number.starts_with('0') && !number.contains(other)
+}
+
+/// Without the marks between thousands. Marks that stand anywhere else stay, and spoil the number.
+fn ungrouped(digits: &str) -> String {
+    let is_grouped = digits.split([',', '.']).skip(1).all(|group| group.len() == 3);
+    digits.replace([',', '.'], if is_grouped { "" } else { "?" })
+}

@@ -1,0 +1,99 @@
+use proptest::prelude::*;
+
+use super::*;
+use crate::testing::seeded;
+
+const COLUMNS: [Column; 2] =
+    [Column { title: "Name", also: "monster" }, Column { title: "Roll", also: "d#" }];
+
+fn pairs(text: &str) -> Vec<(String, String)> {
+    let sheet = Sheet::read(text, &COLUMNS).unwrap();
+    let [name, roll] = COLUMNS.each_ref().map(|column| sheet.require(column, "").unwrap());
+    sheet.rows().unwrap().iter().map(|row| (row.cell(name).to_owned(), row.cell(roll).to_owned())).collect()
+}
+
+fn fault(text: &str) -> String {
+    Sheet::read(text, &COLUMNS).and_then(|sheet| sheet.rows().map(drop)).unwrap_err().message.clone()
+}
+
+#[test]
+fn tables_as_people_save_them_read_alike() {
+    let clean = pairs("Name,Roll\n\"Rat, giant\",1-3\n=Ogre,4\n");
+    assert_eq!(clean[0], ("Rat, giant".to_owned(), "1-3".to_owned()));
+    for text in [
+        "\u{FEFF}ROLL;name;;\r\n1-3;Rat, giant;;\r\n;;;\r\n4;'=Ogre;;\r\n",
+        "Monsters\n\nd4\tMonster\n'1-3\t Rat,\u{A0}giant \n\nd4\tMonster\n4\t=Ogre",
+        "sep=;\nRôll (d4);Name\n\"=\"\"1-3\"\"\";\"Rat,\ngiant\"\n4;=Ogre",
+        "| Name | Roll |\n|---|:---:|\n| Rat, giant | 1-3 |\n| =Ogre | 4 |",
+    ] {
+        assert_eq!(pairs(text), clean, "{text}");
+    }
+}
+
+#[test]
+fn no_row_is_lost_in_silence() {
+    assert!(fault("Name,Roll\r\n\r\nRat,1\r\n\"Ogre,2\r\nImp,3").starts_with("Row 4: A quotation mark"));
+    assert!(fault("Name,Roll\nRat, giant,1").starts_with("Row 2: “1” stands in a column"));
+    assert!(fault(&format!("Name\n{}", "Rat\n".repeat(10_000))).contains("10,000 rows"));
+    let sheet = Sheet::read("Rat,1\nName,Roll\nImp,2", &COLUMNS).unwrap();
+    assert!(sheet.passed_over(&|_| true)[0].message.starts_with("Row 1"));
+}
+
+#[test]
+fn ranges_are_read_and_dates_refused() {
+    let cases = [
+        ("1–3", 1, 3),
+        ("01 - 05", 1, 5),
+        ("96-00", 96, 100),
+        ("8-0", 8, 10),
+        ("2 to 4", 2, 4),
+        ("7.0", 7, 7),
+    ];
+    for (text, low, high) in cases {
+        assert_eq!(faces(text).unwrap(), [Faces { low, high }], "{text}");
+    }
+    for text in
+        ["3-Jan", "Jan-03", "03. Mär", "1/3/2025", "2025-01-03 00:00:00", "03.01.25", "45660", "1月3日"]
+    {
+        assert!(faces(text).unwrap_err().message.contains("date"), "{text}");
+    }
+}
+
+#[test]
+fn gaps_and_overlaps_are_found_at_their_range() {
+    let misfit =
+        |text| TableDie::single(6).misfit(&faces(text).unwrap()).map(|(at, it)| (at, it.message.clone()));
+    assert_eq!(misfit("4-6, 1-3"), None);
+    assert_eq!(misfit("5-6, 1-2"), Some((0, "There is a gap at faces 3–4.".to_owned())));
+    assert_eq!(misfit("1-3, 3-6"), Some((1, "Two ranges overlap on face 3.".to_owned())));
+    assert_eq!(misfit("1-5"), Some((0, "There is a gap at face 6.".to_owned())));
+}
+
+#[test]
+fn a_mark_before_three_digits_is_settled_by_the_table_or_refused() {
+    let read = |text: &str, cell: &str| Sheet::read(text, &COLUMNS).unwrap().decimals.number(cell).ok();
+    for (cell, number) in
+        [("0,5", 0.5), ("0,125", 0.125), ("1.234,5", 1234.5), ("1 000", 1e3), ("1,000,000", 1e6)]
+    {
+        assert_eq!(read("Name;Roll", cell), Some(number), "{cell}");
+    }
+    assert_eq!(read("Name;Roll", "1,500"), None);
+    assert_eq!(read("Name;Roll", "1,2,3"), None);
+    assert_eq!(read("Name,Roll", "1,500"), Some(1500.0));
+    assert_eq!(read("Name;Roll\na;0,5", "1,500"), Some(1.5));
+    assert_eq!(read("Name;Roll\na;0,5", "1.500"), Some(1500.0));
+}
+
+proptest! {
+    #![proptest_config(seeded(300))]
+
+    #[test]
+    fn any_text_is_read_or_refused_within_its_bounds(text in "(Name|Roll|[,;\t\"\r\n0-3.é–\u{FEFF} -]){0,24}") {
+        let Ok(sheet) = Sheet::read(&text, &COLUMNS) else { return Ok(()) };
+        for row in sheet.rows().unwrap_or_default() {
+            prop_assert!(text.get(row.span.start..row.span.end).is_some());
+            prop_assert!(sheet.decimals.number(row.cell(0)).ok().is_none_or(|number| number >= 0.0));
+            prop_assert!(faces(row.cell(0)).unwrap_or_default().iter().all(|it| it.low <= it.high));
+        }
+    }
+}
