@@ -16,6 +16,7 @@ mod import;
 mod notation;
 mod number;
 mod odds;
+mod plain;
 mod question;
 mod report;
 mod sim;

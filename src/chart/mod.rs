@@ -1,1 +1,207 @@
-//! Charts, for canvas and SVG.
+//! Charts. Each is laid out once as a [`Scene`] in CSS pixels, which plotters paints on a canvas or
+//! into an SVG, so the page and its exports look alike.
+//!
+//! A *mark* is what a reader can point at: an outcome, a table's row, or a heat map's cell.
+
+mod axis;
+mod curves;
+mod drawing;
+mod frame;
+mod heat;
+mod legend;
+mod of_odds;
+mod of_table;
+mod paint;
+mod scatter;
+mod scene;
+mod sideways;
+#[cfg(test)]
+mod tests;
+mod theme;
+mod upright;
+
+use plotters::backend::DrawingBackend;
+
+pub(crate) use drawing::drawing_svg;
+pub(crate) use heat::HeatScale;
+pub(crate) use scene::{SANS_SERIF, text_width};
+pub(crate) use theme::{Rgb, Theme, shade};
+
+use crate::report::{Layout, Odds, Point, Show, Table};
+use curves::{Curves, Form};
+use heat::Heat;
+use scatter::Scatter;
+use scene::Scene;
+
+/// Sizes in CSS pixels. `scale` is the backend's pixels to each of them.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Canvas {
+    pub width: f64,
+    pub height: f64,
+    pub scale: f64,
+    pub theme: Theme,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Plot {
+    title: String,
+    body: Body,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+enum Body {
+    Curves(Curves),
+    Scatter(Scatter),
+    Heat(Heat),
+}
+
+impl Plot {
+    pub fn of_odds(odds: &Odds, show: Show, log: bool) -> Option<Self> {
+        Some(Self { title: odds.title.clone(), body: Body::Curves(of_odds::curves(odds, show, log)?) })
+    }
+
+    pub fn of_table(table: &Table, log: bool) -> Option<Self> {
+        let body = match &table.layout {
+            Layout::Plain | Layout::Facts => return None,
+            Layout::Lines { series, y_label, log: always } => {
+                Body::Curves(of_table::curves(table, series, y_label, Form::Lines, log || *always)?)
+            }
+            Layout::Bars { series, y_label } => {
+                Body::Curves(of_table::curves(table, series, y_label, Form::Bars, log)?)
+            }
+            Layout::Scatter { x, y } => Body::Scatter(Scatter::new(table, *x, *y)?),
+            Layout::Heat { across, .. } => Body::Heat(Heat::new(table, across)?),
+        };
+        Some(Self { title: table.title.clone(), body })
+    }
+
+    /// The height that suits `width`.
+    pub fn height(&self, width: f64) -> f64 {
+        let height = match &self.body {
+            Body::Curves(curves) if curves.form == Form::Sideways => sideways::height(curves, width),
+            Body::Curves(curves) => frame::height(width) + curves.legend(Theme::LIGHT, width).height(),
+            Body::Scatter(_) => frame::height(width) * 1.2,
+            Body::Heat(heat) => heat.height(width),
+        };
+        height.ceil()
+    }
+
+    pub fn draw<B: DrawingBackend>(&self, backend: B, canvas: Canvas, selected: Option<usize>) -> Geometry {
+        let (scene, geometry) = self.lay_out(canvas, selected);
+        paint::paint(&scene, backend, canvas.scale, 1.0);
+        geometry
+    }
+
+    /// An element to place inside an SVG document, as tall as `height(width)`.
+    pub fn svg(&self, width: f64, theme: Theme) -> String {
+        paint::svg(&self.lay_out(Canvas { width, height: self.height(width), scale: 1.0, theme }, None).0)
+    }
+
+    fn lay_out(&self, canvas: Canvas, selected: Option<usize>) -> (Scene, Geometry) {
+        let mut scene = Scene::new(canvas);
+        let selected = selected.filter(|&mark| mark < self.marks());
+        let geometry = match &self.body {
+            Body::Curves(curves) if curves.form == Form::Sideways => {
+                sideways::draw(curves, &mut scene, selected)
+            }
+            Body::Curves(curves) => upright::draw(curves, &mut scene, selected),
+            Body::Scatter(scatter) => scatter.draw(&mut scene, selected),
+            Body::Heat(heat) => heat.draw(&mut scene, selected),
+        };
+        (scene, geometry)
+    }
+
+    fn marks(&self) -> usize {
+        match &self.body {
+            Body::Curves(curves) => curves.marks.len(),
+            Body::Scatter(scatter) => scatter.marks(),
+            Body::Heat(heat) => heat.marks(),
+        }
+    }
+
+    /// Where an arrow key leads; `dy` is positive downwards. The first key goes to what is highlighted.
+    pub fn neighbour(&self, mark: Option<usize>, dx: i32, dy: i32) -> Option<usize> {
+        let Some(mark) = mark.filter(|&mark| mark < self.marks()) else {
+            return Some(self.lit().unwrap_or(0));
+        };
+        Some(match &self.body {
+            Body::Heat(heat) => heat.neighbour(mark, dx, dy),
+            Body::Curves(curves) if curves.form == Form::Sideways => {
+                stepped(mark, dx.saturating_add(dy), self.marks())
+            }
+            _ => stepped(mark, dx.saturating_sub(dy), self.marks()),
+        })
+    }
+
+    fn lit(&self) -> Option<usize> {
+        match &self.body {
+            Body::Curves(curves) => curves.first_lit(),
+            Body::Scatter(scatter) => scatter.first_lit(),
+            Body::Heat(heat) => heat.first_lit(),
+        }
+    }
+
+    /// The values at `mark`, with what the trials gave.
+    pub fn readout(&self, mark: usize) -> String {
+        match &self.body {
+            _ if mark >= self.marks() => String::new(),
+            Body::Curves(curves) => curves.readout(mark),
+            Body::Scatter(scatter) => scatter.readout(mark),
+            Body::Heat(heat) => heat.readout(mark),
+        }
+    }
+
+    /// The outcome, or the number that heads the row, at `mark`.
+    pub fn outcome(&self, mark: usize) -> Option<f64> {
+        let Body::Curves(curves) = &self.body else { return None };
+        curves.marks.get(mark)?.outcome
+    }
+
+    /// The table's row and column for a mark of a heat map.
+    pub fn cell(&self, mark: usize) -> Option<(usize, usize)> {
+        let Body::Heat(heat) = &self.body else { return None };
+        (mark < heat.marks()).then(|| heat.cell(mark))
+    }
+
+    /// The chart in words, for those who can't see it.
+    pub fn description(&self) -> String {
+        let body = match &self.body {
+            Body::Curves(curves) => curves.description(),
+            Body::Scatter(scatter) => scatter.description(),
+            Body::Heat(heat) => heat.description(),
+        };
+        let title = self.title.trim_end_matches('.');
+        if title.is_empty() {
+            body
+        } else {
+            format!("{title}{} {body}", if title.ends_with('?') { "" } else { "." })
+        }
+    }
+}
+
+fn stepped(from: usize, by: i32, count: usize) -> usize {
+    from.saturating_add_signed(by as isize).min(count.saturating_sub(1))
+}
+
+/// Where a drawn chart's marks lie.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct Geometry {
+    spots: Vec<Point>,
+    /// How much distance counts across and down: a bar is hit anywhere along its length.
+    weights: Point,
+}
+
+impl Geometry {
+    /// The mark nearest to a point in CSS pixels.
+    pub fn mark_at(&self, x: f64, y: f64) -> Option<usize> {
+        let mut nearest = (None, f64::INFINITY);
+        for (mark, spot) in self.spots.iter().enumerate() {
+            let (across, down) = ((spot.0 - x) * self.weights.0, (spot.1 - y) * self.weights.1);
+            let distance = across * across + down * down;
+            if distance < nearest.1 {
+                nearest = (Some(mark), distance);
+            }
+        }
+        nearest.0
+    }
+}

@@ -6,7 +6,7 @@ use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 
 use super::request::Request;
 use crate::diagnostic::{Diagnostic, Offer, Span};
-use crate::export::printable;
+use crate::plain::printable;
 use crate::tools;
 
 const WIDTH: usize = 100;
@@ -46,7 +46,7 @@ fn marked_line(text: &str, span: Span) -> (String, Range<usize>) {
     let rest = &rest[..rest.char_indices().nth(CONTEXT).map_or(rest.len(), |(at, _)| at)];
     let (marked, after) = rest.split_at((end - start).min(rest.len()));
     let [before, marked, after] = [&text[line_start..start], marked, after].map(printable);
-    (format!("{before}{marked}{after} "), before.len()..before.len() + marked.len())
+    (format!("{before}{marked}{after}"), before.len()..before.len() + marked.len())
 }
 
 /// What the page offers as a button, if it is short enough to type.

@@ -11,6 +11,7 @@ use std::process::ExitCode;
 
 use crate::answer::Answer;
 use crate::export::Format;
+use crate::plain::printable;
 use crate::report::Report;
 use request::Request;
 
@@ -22,7 +23,7 @@ pub fn run() -> ExitCode {
     let matches = match command::parse(std::env::args_os().collect()) {
         Ok(matches) => matches,
         Err(complaint) if complaint.use_stderr() => {
-            complain(&crate::export::printable(&complaint.to_string()));
+            complain(&printable(&complaint.to_string()));
             return ExitCode::from(WRONG_CALL);
         }
         Err(help) => return finish(&help.to_string(), true),

@@ -3,13 +3,21 @@
 //! Whatever a user wrote stays text in each format: it never becomes markup, a terminal escape or a
 //! spreadsheet formula.
 
+mod csv;
+mod grid;
+mod html;
 mod json;
+mod manual;
+mod markdown;
 mod outline;
-mod plain;
+mod svg;
 mod text;
 mod title;
 
-pub(crate) use plain::{printable, wrap};
+pub(crate) use crate::plain::escape_html;
+pub(crate) use csv::csv_line;
+pub(crate) use html::table_html;
+pub(crate) use manual::markdown_html;
 pub(crate) use title::title;
 
 use crate::question::Question;
@@ -44,6 +52,10 @@ pub(crate) struct Document<'a> {
 pub(crate) fn render(document: &Document, format: Format) -> String {
     match format {
         Format::Json => json::render(document),
-        Format::Text | Format::Csv | Format::Markdown | Format::Html | Format::Svg => text::render(document),
+        Format::Text => text::render(document),
+        Format::Csv => csv::render(document),
+        Format::Markdown => markdown::render(document),
+        Format::Html => html::render(document),
+        Format::Svg => svg::render(document),
     }
 }

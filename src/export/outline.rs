@@ -1,7 +1,9 @@
 //! A report as the run of parts that every format for people writes, each in its own way.
 
 use super::Document;
-use crate::report::{Block, Die, Drawing, Headline, Line, List, Mark, Odds, Playthrough, Table, Value};
+use crate::report::{
+    Block, Die, Drawing, Headline, Layout, Line, List, Mark, Odds, Playthrough, Table, Value,
+};
 
 pub(super) enum Part<'a> {
     Heading(&'a str),
@@ -106,6 +108,14 @@ pub(super) fn beside_its_sample(table: &Table) -> Vec<Table> {
     }
     merged.highlights = table.highlights.iter().map(|&(row, at)| (row, at + added_before(at))).collect();
     vec![merged]
+}
+
+/// A table's title, with what a heat map's columns stand for.
+pub(super) fn caption(table: &Table, unit: &str) -> String {
+    match &table.layout {
+        Layout::Heat { across, .. } => format!("{}{unit} (across: {})", table.title, across.to_lowercase()),
+        _ => table.title.clone(),
+    }
 }
 
 /// Whether a column holds words alone, and so is aligned to the left.

@@ -1,6 +1,6 @@
 //! A short name for a question, for tabs, files and saved work.
 
-use super::plain::{one_line, shortened};
+use crate::plain::{one_line, shortened};
 use crate::question::{Declaration, Kind, Param, Question};
 use crate::report::Report;
 

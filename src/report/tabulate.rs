@@ -147,6 +147,10 @@ impl Distribution {
 }
 
 impl Odds {
+    pub fn is_endless(&self) -> bool {
+        self.distributions.iter().any(|it| !it.points.is_empty() && (it.min.is_none() || it.max.is_none()))
+    }
+
     /// Every outcome that any distribution lists, ascending.
     pub fn outcomes(&self) -> Vec<Outcome> {
         let mut outcomes: Vec<Outcome> =
@@ -216,6 +220,11 @@ impl Odds {
         table
     }
 
+    /// The summary where no chart above it carries the title.
+    pub fn titled_summary(&self) -> Table {
+        Table { title: self.title.clone(), ..self.summary_table() }
+    }
+
     /// A row for each outcome. One distribution gets all three chances; several get `show` alone.
     pub fn chance_table(&self, show: Show) -> Table {
         let outcomes = self.outcomes();
@@ -227,8 +236,7 @@ impl Odds {
     /// The same, short enough for a message or a blog post.
     pub fn brief_chance_table(&self, show: Show) -> Table {
         let outcomes = self.outcomes();
-        let is_endless = self.distributions.iter().any(|it| it.min.is_none() || it.max.is_none());
-        let is_long = is_endless || outcomes.len() > FEW_ROWS;
+        let is_long = self.is_endless() || outcomes.len() > FEW_ROWS;
         let kept = if is_long { self.without_tails(&outcomes, NEGLIGIBLE_TAIL) } else { &outcomes };
         let most_rows = if kept.len() > MOST_BRIEF_ROWS { MOST_BRIEF_ROWS / 2 } else { MOST_BRIEF_ROWS };
         self.chances_of(&self.thinned(kept, most_rows), outcomes.len(), show)
@@ -279,6 +287,26 @@ impl Odds {
 }
 
 impl Table {
+    pub fn sampled(&self, row: usize, column: usize) -> Option<Sampled> {
+        let at = self.sample.binary_search_by_key(&(row, column), |cell| (cell.row, cell.column));
+        at.ok().map(|at| self.sample[at])
+    }
+
+    /// What the trials gave for a cell, as the same kind of value.
+    pub fn simulated_value(&self, row: usize, column: usize) -> Option<Value> {
+        let seen = self.sampled(row, column)?.value;
+        Some(if matches!(self.rows[row][column], Value::Chance(_)) {
+            Value::Chance(seen)
+        } else {
+            Value::Real(seen)
+        })
+    }
+
+    pub fn text_with_trials(&self, row: usize, column: usize) -> String {
+        let seen = self.simulated_value(row, column).map(|seen| format!(" (simulated {})", seen.text()));
+        self.rows[row][column].text() + &seen.unwrap_or_default()
+    }
+
     fn add_chances(&mut self, title: String, of: &Distribution, outcomes: &[Outcome], show: Show) {
         let column = self.columns.len();
         self.columns.push(title);

@@ -1,0 +1,205 @@
+//! A table as a field of shaded cells.
+
+use super::axis::{Unit, extent, plottable};
+use super::frame::{self, ABOVE, BELOW};
+use super::scene::{Align, Area, Label, Scene, TEXT_SIZE};
+use super::{Geometry, stepped};
+use crate::number::short_percent;
+use crate::report::{Table, Value};
+
+const KEY_HEIGHT: f64 = 26.0;
+/// Shades are rounded to this many steps, so that runs of cells make one rectangle.
+const SHADES: f64 = 50.0;
+
+/// Where a table's values lie on the heat ramp. Chances keep their own scale, unless all are small.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct HeatScale {
+    top_chance: f64,
+    low: f64,
+    high: f64,
+}
+
+impl HeatScale {
+    pub fn of(table: &Table) -> Self {
+        let range = |of_chances: bool| {
+            let values = cells(table).filter(|value| matches!(value, Value::Chance(_)) == of_chances);
+            extent(&mut values.filter_map(plottable))
+        };
+        let ((_, top), (low, high)) = (range(true), range(false));
+        Self { top_chance: if top > 0.0 && top < 0.5 { top } else { 1.0 }, low, high }
+    }
+
+    /// From 0 to 1, or `None` for what is no number.
+    pub fn share(self, value: &Value) -> Option<f64> {
+        let number = plottable(value)?;
+        Some(match value {
+            Value::Chance(_) => number / self.top_chance,
+            _ if self.high > self.low => (number - self.low) / (self.high - self.low),
+            _ => 0.5,
+        })
+    }
+}
+
+fn cells(table: &Table) -> impl Iterator<Item = &Value> {
+    table.rows.iter().flat_map(|row| row.iter().skip(1))
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(super) struct Heat {
+    table: Table,
+    across: String,
+    scale: HeatScale,
+    /// The text at the two ends of the colour key.
+    ends: [String; 2],
+}
+
+impl Heat {
+    pub fn new(table: &Table, across: &str) -> Option<Self> {
+        let scale = HeatScale::of(table);
+        cells(table).find_map(plottable).filter(|_| table.columns.len() > 1)?;
+        let ends = match Unit::of(&mut cells(table)) {
+            Unit::Chance => [0.0, scale.top_chance].map(|end| Unit::Chance.text(end)),
+            unit => [scale.low, scale.high].map(|end| unit.text(end)),
+        };
+        let mut table = table.clone();
+        table.rows.iter_mut().for_each(|row| row.resize(table.columns.len(), Value::Empty));
+        Some(Self { table, across: across.to_owned(), scale, ends })
+    }
+
+    fn columns(&self) -> usize {
+        self.table.columns.len() - 1
+    }
+
+    pub fn marks(&self) -> usize {
+        self.table.rows.len() * self.columns()
+    }
+
+    pub fn cell(&self, mark: usize) -> (usize, usize) {
+        (mark / self.columns(), mark % self.columns() + 1)
+    }
+
+    pub fn first_lit(&self) -> Option<usize> {
+        let &(row, column) = self.table.highlights.first()?;
+        Some(row * self.columns() + column.saturating_sub(1)).filter(|&mark| mark < self.marks())
+    }
+
+    pub fn neighbour(&self, mark: usize, dx: i32, dy: i32) -> usize {
+        let (row, column) = self.cell(mark);
+        stepped(row, dy, self.table.rows.len()) * self.columns() + stepped(column - 1, dx, self.columns())
+    }
+
+    pub fn readout(&self, mark: usize) -> String {
+        let ((row, column), Table { columns, rows, .. }) = (self.cell(mark), &self.table);
+        let value = self.table.text_with_trials(row, column);
+        let value = if value.is_empty() { "no value" } else { &value };
+        format!(
+            "{} {}, {} {}: {value}",
+            columns[0],
+            rows[row][0].text(),
+            self.across.to_lowercase(),
+            columns[column]
+        )
+    }
+
+    pub fn description(&self) -> String {
+        let ([low, high], example) = (&self.ends, self.readout(self.first_lit().unwrap_or(0)));
+        let (down, across) = (self.table.columns[0].to_lowercase(), self.across.to_lowercase());
+        format!("Heat map of {down} by {across}, shaded from {low} to {high}. {example}.")
+    }
+
+    pub fn height(&self, width: f64) -> f64 {
+        let rows = self.table.rows.len() as f64;
+        let cell = ((width - 40.0) / self.columns() as f64).clamp(16.0, 28.0);
+        ABOVE + (rows * cell).min((width * 0.8).clamp(260.0, 420.0)) + BELOW + KEY_HEIGHT
+    }
+
+    pub fn draw(&self, scene: &mut Scene, selected: Option<usize>) -> Geometry {
+        let names: Vec<String> = self.table.rows.iter().map(|row| row[0].text()).collect();
+        let names_width = frame::widest(&mut names.iter()).min(scene.width * 0.3);
+        let mut area = frame::plot_area(scene, names_width, KEY_HEIGHT);
+        area.top -= 8.0;
+        let (width, height) = (area.width() / self.columns() as f64, area.height() / names.len() as f64);
+        // Whole pixels keep seams from showing between cells.
+        let corner = |row: usize, column: usize| {
+            ((area.left + (column - 1) as f64 * width).round(), (area.top + row as f64 * height).round())
+        };
+        let span = |row: usize, first: usize, count: usize| {
+            Area::between(corner(row, first), corner(row + 1, first + count))
+        };
+
+        frame::titles(scene, area, &self.across, &self.table.columns[0]);
+        for row in frame::spaced(&names, height, 14.0) {
+            let label = frame::row_label(area, area.top + (row as f64 + 0.5) * height, &names[row]);
+            scene.text(label.within(names_width + 0.5), scene.theme.muted);
+        }
+        self.shade_cells(scene, &span);
+        self.write_cells(scene, &span);
+        frame::level_axis(scene, area, &frame::named_ticks(area, &self.table.columns[1..]));
+        let lit =
+            self.table.highlights.iter().copied().filter(|it| it.0 < names.len() && it.1 <= self.columns());
+        for (row, column) in lit.chain(selected.map(|mark| self.cell(mark))) {
+            let cell = if column == 0 { span(row, 1, self.columns()) } else { span(row, column, 1) };
+            scene.outline(cell, scene.theme.paper, 4.0);
+            scene.outline(cell, scene.theme.ink, 2.0);
+        }
+        self.key(scene);
+        let centre = |(row, column): (usize, usize)| {
+            (area.left + (column as f64 - 0.5) * width, area.top + (row as f64 + 0.5) * height)
+        };
+        Geometry {
+            spots: (0..self.marks()).map(|mark| centre(self.cell(mark))).collect(),
+            weights: (1.0, 1.0),
+        }
+    }
+
+    fn shade(&self, value: &Value) -> Option<f64> {
+        self.scale.share(value).map(|share| (share * SHADES).round() / SHADES)
+    }
+
+    fn shade_cells(&self, scene: &mut Scene, span: &dyn Fn(usize, usize, usize) -> Area) {
+        for (row, values) in self.table.rows.iter().enumerate() {
+            let mut column = 1;
+            for run in values[1..].chunk_by(|a, b| self.shade(a) == self.shade(b)) {
+                let area = span(row, column, run.len());
+                if let Some(shade) = self.shade(&run[0]).filter(|_| area.width() * area.height() > 0.0) {
+                    scene.rectangle(area, scene.theme.heat(shade));
+                }
+                column += run.len();
+            }
+        }
+    }
+
+    /// Writes the figures into their cells, if all of them fit.
+    fn write_cells(&self, scene: &mut Scene, span: &dyn Fn(usize, usize, usize) -> Area) {
+        let first = span(0, 1, 1);
+        if first.height() < TEXT_SIZE + 3.0 || first.width() < 2.0 * TEXT_SIZE {
+            return;
+        }
+        let brief =
+            |value: &Value| if let Value::Chance(it) = value { short_percent(*it) } else { value.text() };
+        let written = [Value::text, brief].map(|write| cells(&self.table).map(write).collect::<Vec<_>>());
+        let fits = |texts: &&Vec<String>| frame::widest(&mut texts.iter()) + 3.0 <= first.width();
+        for (mark, text) in written.iter().find(fits).into_iter().flatten().enumerate() {
+            let (row, column) = self.cell(mark);
+            let (cell, theme) = (span(row, column, 1), scene.theme);
+            let ground = self.shade(&self.table.rows[row][column]).map_or(theme.paper, |it| theme.heat(it));
+            let centre = ((cell.left + cell.right) / 2.0, (cell.top + cell.bottom) / 2.0);
+            scene.text(Label::new(text, centre, Align::Centre), theme.text_on(ground));
+        }
+    }
+
+    fn key(&self, scene: &mut Scene) {
+        const STEP: f64 = 4.0;
+        const STEPS: u8 = 30;
+        let half = STEP * f64::from(STEPS) / 2.0;
+        let (middle, y) = ((scene.width / 2.0).round(), scene.height - KEY_HEIGHT / 2.0);
+        for step in (0..STEPS).map(f64::from) {
+            let swatch = Area::around((middle - half + (step + 0.5) * STEP, y), STEP, 10.0);
+            scene.rectangle(swatch, scene.theme.heat(step / f64::from(STEPS - 1)));
+        }
+        for (text, (side, align)) in self.ends.iter().zip([(-1.0, Align::Right), (1.0, Align::Left)]) {
+            let label = Label::new(text, (middle + side * (half + 6.0), y), align);
+            scene.text(label.within(middle - half - 8.0), scene.theme.muted);
+        }
+    }
+}

@@ -1,0 +1,95 @@
+//! Distributions as curves.
+
+use super::axis::Unit;
+use super::curves::{Curves, Datum, Form, Mark, Series, drawn_series};
+use super::sideways;
+use super::theme::DISTINCT_SERIES;
+use crate::report::{Chances, Distribution, Odds, Outcome, Sampled, Show};
+
+/// More than a chart has pixels.
+const ENOUGH_MARKS: usize = 1000;
+/// Up to this many outcomes, a chart shows them all, however rare.
+const FEW_MARKS: usize = 40;
+
+pub(super) fn curves(odds: &Odds, show: Show, log: bool) -> Option<Curves> {
+    let drawn: Vec<_> = drawn_series(odds.distributions.len()).map(|at| &odds.distributions[at]).collect();
+    let outcomes = thinned(odds, &drawn, cropped(odds, &odds.outcomes(), log));
+    let series: Vec<_> = drawn.iter().map(|it| series(it, &outcomes, show)).collect();
+    series.iter().find(|series| !series.data.is_empty())?;
+    let target = odds.target.as_ref().map(|target| target.value).filter(|value| value.is_finite());
+    let mark = |&outcome: &Outcome| Mark {
+        name: odds.named(outcome),
+        outcome: Some(outcome.to_f64()),
+        lit: target.is_some_and(|target| outcome.to_f64() >= target),
+    };
+    let is_named = drawn.iter().any(|it| !it.labels.is_empty());
+    let form = match (series.len(), outcomes.len()) {
+        (series, marks) if is_named && sideways::suits(series, marks) => Form::Sideways,
+        (1, _) | (..=DISTINCT_SERIES, ..=3) => Form::Bars,
+        _ => Form::Lines,
+    };
+    let (y_label, lead) = match show {
+        Show::Exactly => ("Chance", ""),
+        Show::AtLeast => ("Chance of at least this", " at least"),
+        Show::AtMost => ("Chance of at most this", " at most"),
+    };
+    let is_estimate = drawn.iter().any(|it| it.estimate);
+    Some(Curves {
+        form,
+        x_label: odds.x_label.clone(),
+        y_label: format!("{y_label}{}", if is_estimate { " (estimated)" } else { "" }),
+        lead: format!("{}{lead}", odds.x_label),
+        marks: outcomes.iter().map(mark).collect(),
+        series,
+        all_series: odds.distributions.len(),
+        unit: Unit::Chance,
+        log,
+        target: target.map(|target| (target, Outcome::from_real(target).text())),
+    })
+}
+
+/// Without the tails that would be too low to see.
+fn cropped<'a>(odds: &Odds, outcomes: &'a [Outcome], log: bool) -> &'a [Outcome] {
+    match (odds.is_endless(), log) {
+        (true, true) => odds.without_tails(outcomes, 1e-9),
+        (true, false) => odds.without_tails(outcomes, 1e-3),
+        (false, true) => odds.without_tails(outcomes, 1e-27),
+        (false, false) if outcomes.len() > FEW_MARKS => odds.without_tails(outcomes, 1e-4),
+        (false, false) => outcomes,
+    }
+}
+
+/// An even spread of `outcomes`, with the target and each distribution's ends and local peaks.
+fn thinned(odds: &Odds, drawn: &[&Distribution], outcomes: &[Outcome]) -> Vec<Outcome> {
+    let stride = (outcomes.len() / ENOUGH_MARKS).max(1);
+    let mut is_kept: Vec<bool> = (0..outcomes.len()).map(|at| at % stride == 0).collect();
+    odds.target_place(outcomes).into_iter().for_each(|at| is_kept[at] = true);
+    for points in drawn.iter().map(|it| &it.points).filter(|_| stride > 1) {
+        let runs = points.chunks(points.len() / (ENOUGH_MARKS / drawn.len()) + 1);
+        let peaks = runs.filter_map(|run| run.iter().max_by(|a, b| a.1.total_cmp(&b.1)));
+        for (outcome, _) in peaks.chain(points.first()).chain(points.last()) {
+            if let Ok(at) = outcomes.binary_search_by(|listed| listed.order(*outcome)) {
+                is_kept[at] = true;
+            }
+        }
+    }
+    let kept =
+        outcomes.iter().zip(is_kept).filter(|(outcome, is_kept)| *is_kept && outcome.to_f64().abs() < 1e300);
+    kept.map(|(&outcome, _)| outcome).collect()
+}
+
+fn series(distribution: &Distribution, outcomes: &[Outcome], show: Show) -> Series {
+    let (exact, simulated) = (Chances::new(distribution, show), distribution.simulated());
+    let trials = simulated.as_ref().map(|(seen, size)| (Chances::new(seen, show), *size));
+    let datum = |(mark, &outcome): (usize, &Outcome)| {
+        let seen = trials.as_ref().map(|(seen, size)| Sampled {
+            row: mark,
+            column: 0,
+            value: seen.at(outcome).unwrap_or(0.0),
+            size: *size,
+            error: None,
+        });
+        Some(Datum { mark, value: exact.at(outcome).filter(|chance| chance.is_finite())?, seen })
+    };
+    Series { name: distribution.name.clone(), data: outcomes.iter().enumerate().filter_map(datum).collect() }
+}
