@@ -1,1 +1,76 @@
-//! Table notation.
+//! Table notation: rolls as players type them, such as `4d6kh3`.
+//!
+//! The parser settles every question of dialect and gives a [`Script`]. From there, the exact half
+//! and the trials share only the syntax and the checked rule of each pool.
+
+mod cheat_sheet;
+mod exact;
+mod lexer;
+mod parser;
+mod ratio;
+mod rule;
+mod syntax;
+mod trial;
+
+#[cfg(test)]
+mod tests;
+
+pub(crate) use cheat_sheet::CHEAT_SHEET;
+pub(crate) use exact::{Exact, Values};
+pub(crate) use lexer::highlight;
+pub(crate) use parser::Options;
+pub(crate) use ratio::Ratio;
+pub(crate) use syntax::{Dialect, Line, Script, Setting};
+pub(crate) use trial::Roller;
+
+use crate::budget::Budget;
+use crate::diagnostic::{Diagnostic, Result};
+use crate::odds::Dist;
+use crate::report::Die;
+use crate::sim::Stream;
+
+/// One roll of whole numbers in the default dialect, for a game that takes dice as a parameter.
+#[derive(Clone, Debug)]
+pub(crate) struct Roll {
+    script: Script,
+    numbers: Vec<i64>,
+}
+
+impl Roll {
+    pub fn parse(text: &str) -> Result<Self> {
+        let script = Script::parse(text, Options::default())?;
+        let is_unfit = |line: &&Line| line.has_condition() || !line.outcomes.is_empty();
+        if let Some(line) = script.lines.get(1).or(script.lines.first().filter(is_unfit)) {
+            return Err(Diagnostic::new("This takes one roll that always gives a number.")
+                .hint("Type something like 2d8+1.")
+                .at(line.span()));
+        }
+        Ok(Self { numbers: script.numbers(), script })
+    }
+
+    fn setting(&self) -> Setting<'_> {
+        Setting { script: &self.script, line: &self.script.lines[0], numbers: &self.numbers }
+    }
+
+    pub fn dist(&self, budget: &Budget) -> Result<Dist> {
+        self.setting().exact(None, budget)?.values.to_dist().ok_or_else(|| self.not_whole())
+    }
+
+    pub fn play(&self, stream: &mut Stream) -> Result<i64> {
+        Roller::new(self.setting()).play(stream)?.and_then(Ratio::whole).ok_or_else(|| self.not_whole())
+    }
+
+    /// The same draws as `play`, with the dice.
+    pub fn show(&self, stream: &mut Stream) -> Result<(i64, Vec<Die>)> {
+        let (result, terms) = Roller::new(self.setting()).show(stream)?;
+        let result = result.and_then(Ratio::whole).ok_or_else(|| self.not_whole())?;
+        Ok((result, terms.into_iter().flat_map(|term| term.dice).collect()))
+    }
+
+    #[cold]
+    fn not_whole(&self) -> Diagnostic {
+        Diagnostic::new("This roll can give a fraction, but a whole number is needed.")
+            .hint("Round it, as in floor(1d6/2).")
+            .at(self.setting().line.span())
+    }
+}

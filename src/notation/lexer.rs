@@ -1,0 +1,318 @@
+//! Text to tokens, for the parser and the editor's colours alike. It never fails.
+//!
+//! Letters that touch a dice term are modifiers, and elsewhere they are words, so a name can't be
+//! mistaken for a modifier.
+
+use super::Ratio;
+use super::syntax::Compare;
+use crate::diagnostic::Span;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Kind {
+    Number(Ratio),
+    /// A number with too many digits.
+    Huge,
+    /// The `d` of `2d6`.
+    Die,
+    /// The `F` of `4dF`.
+    Fate,
+    Modifier(&'static str),
+    Compare(Compare),
+    /// `[[ ]]` are given as `( )`, `**` as `^`, and `..` as `…`.
+    Symbol(char),
+    Keyword(&'static str),
+    Word,
+    Quoted,
+    Label,
+    Comment,
+    /// Such as `/roll`.
+    Prefix,
+    /// The end of a line, or a semicolon.
+    Break,
+    Unknown,
+    End,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Token {
+    pub kind: Kind,
+    pub span: Span,
+    /// Whether no space stands before it.
+    pub touching: bool,
+}
+
+pub(super) const FUNCTIONS: [&str; 6] = ["floor", "ceil", "round", "abs", "min", "max"];
+const KEYWORDS: [&str; 8] = ["if", "then", "else", "and", "or", "not", "given", "in"];
+const PREFIXES: [&str; 12] = [
+    "/roll",
+    "/r",
+    "/gmroll",
+    "/gmr",
+    "/gr",
+    "/blindroll",
+    "/br",
+    "/selfroll",
+    "/sr",
+    "/publicroll",
+    "!roll",
+    "!r",
+];
+/// Each stands before any that it starts with.
+const MODIFIERS: [&str; 35] = [
+    "!!p", "!!", "!p", "!", "even", "odd", "min", "max", "mi", "ma", "ms", "kh", "kl", "k", "dh", "dl", "df",
+    "d", "ph", "pl", "xo", "x", "e", "ro", "rr", "r", "cs", "cf", "f", "sf", "sa", "sd", "s", "uo", "u",
+];
+const SIGNS: [(&str, Kind); 18] = [
+    (">=", Kind::Compare(Compare::AtLeast)),
+    ("=>", Kind::Compare(Compare::AtLeast)),
+    ("≥", Kind::Compare(Compare::AtLeast)),
+    ("<=", Kind::Compare(Compare::AtMost)),
+    ("=<", Kind::Compare(Compare::AtMost)),
+    ("≤", Kind::Compare(Compare::AtMost)),
+    ("!=", Kind::Compare(Compare::Unequal)),
+    ("<>", Kind::Compare(Compare::Unequal)),
+    ("≠", Kind::Compare(Compare::Unequal)),
+    ("==", Kind::Compare(Compare::Equal)),
+    ("=", Kind::Compare(Compare::Equal)),
+    (">", Kind::Compare(Compare::Above)),
+    ("<", Kind::Compare(Compare::Below)),
+    ("**", Kind::Symbol('^')),
+    ("..", Kind::Symbol('…')),
+    ("[[", Kind::Symbol('(')),
+    ("]]", Kind::Symbol(')')),
+    (";", Kind::Break),
+];
+
+/// Lower case, with typographic and full-width characters as ASCII.
+pub(super) fn plain(c: char) -> char {
+    match c {
+        '−' | '–' | '—' | '‑' | '‐' => '-',
+        '×' | '✕' | '∗' | '·' | '⋅' => '*',
+        '÷' | '∕' | '⁄' => '/',
+        '“' | '”' | '„' | '«' | '»' => '"',
+        '‘' | '’' => '\'',
+        '\n' | '\r' | '\u{2028}' => '\n',
+        '\u{ff01}'..='\u{ff5e}' => char::from_u32(u32::from(c) - 0xfee0).unwrap_or(c).to_ascii_lowercase(),
+        '\u{feff}' | '\u{200b}' => ' ',
+        _ if c.is_whitespace() => ' ',
+        _ => c.to_ascii_lowercase(),
+    }
+}
+
+/// The last token is `End`.
+pub(super) fn tokens(text: &str) -> Vec<Token> {
+    let mut chars: Vec<char> = text.chars().map(plain).collect();
+    blank_enclosing_quotes(&mut chars);
+    chars.split_mut(|&c| c == '\n').for_each(blank_enclosing_quotes);
+    let offsets: Vec<usize> = text.char_indices().map(|(offset, _)| offset).chain([text.len()]).collect();
+    let mut lexer = Lexer { rest: &chars, last: Kind::Break, in_term: false, brackets: Vec::new() };
+    let mut tokens = Vec::new();
+    loop {
+        let spaces = lexer.run(0, |c| c == ' ');
+        lexer.rest = &lexer.rest[spaces..];
+        let start = chars.len() - lexer.rest.len();
+        let (kind, length) = lexer.next(spaces == 0);
+        tokens.push(Token {
+            kind,
+            span: Span::new(offsets[start], offsets[start + length]),
+            touching: spaces == 0,
+        });
+        if kind == Kind::End {
+            return tokens;
+        }
+        lexer.pass(kind, length);
+    }
+}
+
+fn blank_enclosing_quotes(chars: &mut [char]) {
+    let is_ink = |c: &char| !c.is_whitespace();
+    let Some((first, last)) = chars.iter().position(is_ink).zip(chars.iter().rposition(is_ink)) else {
+        return;
+    };
+    let (quote, text) = (chars[first], &mut chars[first..=last]);
+    let opening = text.iter().take_while(|&&c| c == quote).count();
+    let closing = text[opening..].iter().rev().take_while(|&&c| c == quote).count();
+    let all = text.iter().filter(|&&c| c == quote).count();
+    if matches!(quote, '"' | '\'' | '`') && opening == closing && all == opening + closing {
+        text.iter_mut().filter(|c| **c == quote).for_each(|c| *c = ' ');
+    }
+}
+
+struct Lexer<'a> {
+    rest: &'a [char],
+    last: Kind,
+    /// Whether letters here are modifiers.
+    in_term: bool,
+    /// For each open bracket, whether modifiers may follow its close.
+    brackets: Vec<bool>,
+}
+
+impl Lexer<'_> {
+    fn at(&self, ahead: usize) -> char {
+        self.rest.get(ahead).copied().unwrap_or('\n')
+    }
+
+    /// Where the characters from `start` on stop passing `test`.
+    fn run(&self, start: usize, test: fn(char) -> bool) -> usize {
+        start + self.rest.iter().skip(start).take_while(|&&c| test(c)).count()
+    }
+
+    fn starts_with(&self, text: &str) -> bool {
+        text.chars().enumerate().all(|(ahead, c)| self.at(ahead) == c)
+    }
+
+    fn next(&mut self, touching: bool) -> (Kind, usize) {
+        let Some(&first) = self.rest.first() else { return (Kind::End, 0) };
+        if !touching && first != '[' {
+            let keeps = ["kh", "kl", "dh", "dl"].iter().any(|keep| self.starts_with(keep));
+            self.in_term &= keeps && !self.at(2).is_alphabetic();
+        }
+        if let Some(found) = self.prefix().or_else(|| self.part_of_term()) {
+            return found;
+        }
+        if let Some(&(sign, kind)) = SIGNS.iter().find(|(sign, _)| self.starts_with(sign)) {
+            return (kind, sign.chars().count());
+        }
+        match first {
+            '\n' => (Kind::Break, 1),
+            '#' => (Kind::Comment, self.run(0, |c| c != '\n')),
+            '[' => self.enclosed(Kind::Label, self.run(1, |c| !matches!(c, '[' | ']' | '\n')), ']'),
+            '"' => self.enclosed(Kind::Quoted, self.run(1, |c| !matches!(c, '"' | '\n')), '"'),
+            '0'..='9' => self.number(),
+            '.' if self.at(1).is_ascii_digit() => self.number(),
+            '+' | '-' | '*' | '/' | '%' | '^' | '(' | ')' | '{' | '}' | ',' | ':' | '…' => {
+                (Kind::Symbol(first), 1)
+            }
+            _ if first.is_alphabetic() => self.word(touching),
+            _ => (Kind::Unknown, 1),
+        }
+    }
+
+    fn enclosed(&self, kind: Kind, end: usize, close: char) -> (Kind, usize) {
+        if self.at(end) == close { (kind, end + 1) } else { (Kind::Unknown, 1) }
+    }
+
+    fn prefix(&self) -> Option<(Kind, usize)> {
+        if !matches!(self.last, Kind::Break | Kind::Symbol('(')) {
+            return None;
+        }
+        let fits = |prefix: &&str| self.starts_with(prefix) && !self.at(prefix.len()).is_alphabetic();
+        PREFIXES.into_iter().find(fits).map(|prefix| (Kind::Prefix, prefix.len()))
+    }
+
+    fn part_of_term(&self) -> Option<(Kind, usize)> {
+        if !self.in_term || matches!(self.last, Kind::Compare(_)) {
+            return None;
+        }
+        if self.last == Kind::Die && self.at(0) == 'f' {
+            return Some((Kind::Fate, 1));
+        }
+        // `!pl1` is `!` and `pl1`; `sdl1` is `s` and `dl1`.
+        let takes_next = |name: &str| {
+            let next = self.at(name.len());
+            (name.ends_with('p') && matches!(next, 'h' | 'l'))
+                || (name == "sd" && matches!(next, 'h' | 'l' | '0'..='9'))
+        };
+        let name = MODIFIERS.into_iter().find(|name| self.starts_with(name) && !takes_next(name))?;
+        Some((Kind::Modifier(name), name.len()))
+    }
+
+    fn number(&self) -> (Kind, usize) {
+        let digits_from = |start| self.run(start, |c| c.is_ascii_digit());
+        let mut end = digits_from(0);
+        // Outside brackets a comma can only group thousands, as in `2d6 × 1,000`.
+        while self.brackets.is_empty() && self.at(end) == ',' && digits_from(end + 1) == end + 4 {
+            end += 4;
+        }
+        let point = end;
+        if self.at(end) == '.' && self.at(end + 1).is_ascii_digit() {
+            end = digits_from(end + 1);
+        }
+        let mut digits = self.rest[..end].iter().filter_map(|c| c.to_digit(10));
+        let top = digits.try_fold(0_i128, |sum, digit| sum.checked_mul(10)?.checked_add(digit.into()));
+        let bottom = (point + 1..end).try_fold(1_i128, |power, _| power.checked_mul(10));
+        let number = top.zip(bottom).and_then(|(top, bottom)| Ratio::new(top, bottom).ok());
+        (number.map_or(Kind::Huge, Kind::Number), end)
+    }
+
+    fn word(&self, touching: bool) -> (Kind, usize) {
+        let sides_at = |ahead| matches!(self.at(ahead), '0'..='9' | '(' | '{' | '%' | 'f');
+        let after_count =
+            touching && !self.in_term && matches!(self.last, Kind::Number(_) | Kind::Symbol(')'));
+        if matches!(self.at(0), 'd' | 'w') && (after_count || sides_at(1) || self.starts_with("d[[")) {
+            return (Kind::Die, 1);
+        }
+        let after_value = matches!(
+            self.last,
+            Kind::Number(_)
+                | Kind::Word
+                | Kind::Die
+                | Kind::Fate
+                | Kind::Modifier(_)
+                | Kind::Symbol(')' | '}')
+        );
+        if after_value
+            && self.at(0) == 'x'
+            && (!self.at(1).is_alphabetic() || (self.at(1) == 'd' && sides_at(2)))
+        {
+            return (Kind::Symbol('*'), 1);
+        }
+        let length = self.run(0, |c| c.is_alphabetic() || c.is_ascii_digit() || c == '_');
+        let keyword =
+            KEYWORDS.into_iter().chain(FUNCTIONS).find(|it| it.len() == length && self.starts_with(it));
+        (keyword.map_or(Kind::Word, Kind::Keyword), length)
+    }
+
+    fn pass(&mut self, kind: Kind, length: usize) {
+        self.rest = &self.rest[length..];
+        self.in_term = match kind {
+            Kind::Label | Kind::Comment => return,
+            Kind::Die => true,
+            Kind::Symbol(open @ ('(' | '{')) => {
+                self.brackets.push(self.in_term || open == '{');
+                false
+            }
+            Kind::Symbol(')' | '}') => self.brackets.pop().unwrap_or(false),
+            Kind::Symbol(',') => {
+                if let Some(is_group) = self.brackets.last_mut() {
+                    *is_group = true;
+                }
+                false
+            }
+            Kind::Symbol('%') => self.last == Kind::Die,
+            Kind::Symbol('-') => {
+                let drops = matches!(self.at(0), 'l' | 'h') && !self.at(1).is_alphabetic();
+                self.in_term
+                    && (drops || matches!(self.last, Kind::Compare(_) | Kind::Modifier("min" | "max")))
+            }
+            Kind::Number(_) | Kind::Fate | Kind::Modifier(_) | Kind::Compare(_) | Kind::Word => self.in_term,
+            Kind::Break => {
+                self.brackets.clear();
+                false
+            }
+            _ => false,
+        };
+        self.last = kind;
+    }
+}
+
+/// The editor's colours: spans of `text` in order, each with its class.
+pub(crate) fn highlight(text: &str) -> Vec<(Span, &'static str)> {
+    let tokens = tokens(text);
+    let class = |at: usize| {
+        let is_count = tokens.get(at + 1).is_some_and(|next| next.kind == Kind::Die && next.touching);
+        let is_sides = at > 0 && tokens[at - 1].kind == Kind::Die && tokens[at].touching;
+        Some(match tokens[at].kind {
+            Kind::Number(_) | Kind::Symbol('%') if is_count || is_sides => "dice",
+            Kind::Die | Kind::Fate => "dice",
+            Kind::Number(_) | Kind::Huge => "number",
+            Kind::Modifier(_) | Kind::Keyword(_) => "keyword",
+            Kind::Compare(_) | Kind::Symbol(_) => "operator",
+            Kind::Word => "name",
+            Kind::Quoted | Kind::Label => "string",
+            Kind::Comment | Kind::Prefix => "comment",
+            Kind::Break | Kind::Unknown | Kind::End => return None,
+        })
+    };
+    (0..tokens.len()).filter_map(|at| Some((tokens[at].span, class(at)?))).collect()
+}

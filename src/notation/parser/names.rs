@@ -1,0 +1,171 @@
+//! Named numbers, which get sliders, and named rolls, which are rolled once.
+
+use super::errors::PROGRAM_WORDS;
+use super::{Parser, over_limit};
+use crate::diagnostic::{Diagnostic, Result, Span, excerpt, nearest};
+use crate::notation::lexer::{FUNCTIONS, Kind, plain};
+use crate::notation::syntax::{Expr, Meaning, Name, Node, Slider};
+use crate::number::{grouped, listed};
+
+const MOST_NAMES: usize = 64;
+
+fn is_same_name(a: &str, b: &str) -> bool {
+    a.chars().map(plain).eq(b.chars().map(plain))
+}
+
+impl Parser<'_> {
+    pub(super) fn find_name(&self, span: Span) -> Option<usize> {
+        self.names.iter().position(|name| is_same_name(&name.spelling, self.source(span)))
+    }
+
+    /// Whether a line that starts with `name =` compares a named roll, as `r = 20` does.
+    pub(super) fn asks_if_equal(&self) -> bool {
+        let name = self.find_name(self.token().span);
+        name.is_some_and(|name| matches!(self.names[name].meaning, Meaning::Roll(_)))
+            && matches!(self.ahead(2).kind, Kind::Number(_) | Kind::Word | Kind::Symbol('-'))
+            && self.ahead(3).kind != Kind::Die
+    }
+
+    /// Reads `name = …`. For a roll, it gives the name as a value.
+    pub(super) fn definition(&mut self) -> Result<Option<Expr>> {
+        let span = self.advance();
+        self.advance();
+        let value = self.value()?;
+        self.check_outcomes(&value, false)?;
+        if self.find_name(span).is_some() {
+            return Err(Diagnostic::new(format!("{} is in use already.", excerpt(self.source(span))))
+                .hint("Choose another name, and give each its value before using it.")
+                .at(span));
+        }
+        let Some(number) = value.constant(&|_| None).and_then(|number| number.whole()) else {
+            let name = self.add_name(span, Meaning::Roll(value))?;
+            return self.named(name, span).map(Some);
+        };
+        let mut slider = Slider {
+            value: number,
+            min: number.saturating_mul(2).min(0),
+            max: number.saturating_mul(2).max(10),
+        };
+        if self.take(Kind::Keyword("in")) {
+            let start = self.token().span;
+            slider.min = self.whole()?;
+            let is_range = self.take(Kind::Symbol('…')) || self.take(Kind::Symbol('-'));
+            slider.max = if is_range { self.whole()? } else { slider.min };
+            if !is_range || !(slider.min..=slider.max).contains(&number) {
+                return Err(Diagnostic::new(format!("This is not a range that holds {}.", grouped(number)))
+                    .hint("Write it as: N = 5 in 1..10.")
+                    .at(self.since(start)));
+            }
+        }
+        self.add_name(span, Meaning::Number(slider)).map(|_| None)
+    }
+
+    fn add_name(&mut self, span: Span, meaning: Meaning) -> Result<usize> {
+        if self.names.len() == MOST_NAMES {
+            return Err(over_limit("names", MOST_NAMES).at(span));
+        }
+        if PROGRAM_WORDS.contains(&self.spelling(span).as_str()) {
+            return Err(self.unknown_name(span));
+        }
+        self.names.push(Name { spelling: self.source(span).to_owned(), meaning });
+        Ok(self.names.len() - 1)
+    }
+
+    fn named(&self, name: usize, span: Span) -> Result<Expr> {
+        let mut expr = self.expr(Node::Name(name), span)?;
+        if let Meaning::Roll(roll) = &self.names[name].meaning {
+            (expr.uses, expr.depth) = (roll.uses | 1 << name, roll.depth + 1);
+        }
+        Ok(expr)
+    }
+
+    /// A single capital needs no definition. Any other word might be a rule, so it does.
+    pub(super) fn name(&mut self) -> Result<Expr> {
+        let span = self.advance();
+        if let Some(name) = self.find_name(span) {
+            return self.named(name, span);
+        }
+        let word = self.source(span);
+        let is_known = self.options.known.iter().any(|known| is_same_name(known, word));
+        let is_capital =
+            matches!(word.as_bytes(), [b'A'..=b'Z']) && word != "D" && self.options.key.is_some();
+        if !is_known && !is_capital {
+            return Err(self.unknown_name(span));
+        }
+        let name = self.add_name(span, Meaning::Number(Slider { value: 1, min: 0, max: 10 }))?;
+        self.unvalued |= 1 << name;
+        self.unguessed |= 1 << name;
+        self.named(name, span)
+    }
+
+    /// Gives a name that has no value one that suits the first place where it stands alone.
+    pub(super) fn guess(&mut self, expr: &Expr, slider: Slider) {
+        if let Node::Name(name) = expr.node
+            && self.unguessed >> name & 1 == 1
+        {
+            self.unguessed ^= 1 << name;
+            self.names[name].meaning = Meaning::Number(slider);
+        }
+    }
+
+    /// The value of `expr` by the text alone, so that moving a slider never changes a reading.
+    pub(super) fn written_value(&self, expr: &Expr) -> Option<crate::notation::Ratio> {
+        expr.constant(&|name| match self.names[name].meaning {
+            Meaning::Number(slider) if self.unvalued >> name & 1 == 0 => Some(slider.value),
+            _ => None,
+        })
+    }
+
+    pub(super) fn note_guesses(&mut self) {
+        let mut guesses = Vec::new();
+        for (position, Name { spelling, meaning }) in self.names.iter().enumerate() {
+            let is_known = self.options.known.iter().any(|known| is_same_name(known, spelling));
+            if let (Meaning::Number(slider), 1, false) = (meaning, self.unvalued >> position & 1, is_known) {
+                guesses.push(format!("{spelling} = {}", slider.value));
+            }
+        }
+        if !guesses.is_empty() {
+            let note = Diagnostic::new(format!("With no value given, this takes {}.", listed(&guesses)));
+            self.note(note.hint("Move the slider, or give the value on a line above the roll."));
+        }
+    }
+
+    fn unknown_name(&self, span: Span) -> Diagnostic {
+        let word = self.source(span);
+        let error =
+            Diagnostic::new(format!("{} is not a die, a function or a name with a value.", excerpt(word)))
+                .at(span);
+        if let Some((count, sides)) =
+            word.split_once('d').filter(|(count, _)| matches!(count.as_bytes(), [b'A'..=b'Z']))
+        {
+            let is_numbered = sides.starts_with(|c: char| c.is_ascii_digit() || c == 'F');
+            if is_numbered || matches!(sides.as_bytes(), [b'A'..=b'Z']) {
+                let repair =
+                    if is_numbered { format!("({count})d{sides}") } else { format!("({count})d({sides})") };
+                let error = error.hint(format!("Put a named count in brackets: {repair}."));
+                return self.with_repair(error, "Add the brackets", span, &repair);
+            }
+        }
+        let words: Vec<&str> =
+            self.names.iter().map(|name| name.spelling.as_str()).chain(FUNCTIONS).collect();
+        let is_call = self.peek() == Kind::Symbol('(');
+        match nearest(word, &words).filter(|meant| word.len() > 2 && FUNCTIONS.contains(meant) == is_call) {
+            Some(meant) => self.with_repair(
+                error.hint(format!("Did you mean “{meant}”?")),
+                &format!("Use {meant}"),
+                span,
+                meant,
+            ),
+            None if is_call => error.hint(format!("The functions are: {}.", FUNCTIONS.join(", "))),
+            None if word.eq_ignore_ascii_case("d") => error.hint("A die needs its sides, as in d20."),
+            None if self.tokens[..self.at - 1].last().is_none_or(|before| before.kind == Kind::Break) => {
+                error.hint("Start with dice, such as 2d6+3. A label goes after a # at the end of the line.")
+            }
+            None if self.options.key.is_none() => error.hint("Type a number or dice in its place."),
+            None => {
+                let error = error.hint(format!("Give it a value on a line above, as in: {word} = 3."));
+                self.with_repair(error, "Make it a slider", Span::default(), &format!("{word} = 3\n"))
+            }
+        }
+    }
+}

@@ -1,0 +1,125 @@
+//! Outcomes with names: in bands after a colon, or in quotes as the results of branches.
+
+use super::{Parser, over_limit};
+use crate::diagnostic::{Diagnostic, Result, Span};
+use crate::notation::Ratio;
+use crate::notation::lexer::{Kind, plain};
+use crate::notation::syntax::{Band, Compare, Expr, Node};
+use crate::number::signed;
+
+const MOST_OUTCOMES: usize = 100;
+const BAND_HINT: &str = "Write bands as in: 2d6: 6- miss, 7-9 partial, 10+ success.";
+
+impl Parser<'_> {
+    /// The number of the outcome that the text at `span` names.
+    pub(super) fn outcome(&mut self, span: Span) -> Result<i64> {
+        let name = self.source(span).trim_matches(|c| matches!(plain(c), '"' | ' ')).to_owned();
+        if self.outcomes.len() == MOST_OUTCOMES {
+            return Err(over_limit("named outcomes", MOST_OUTCOMES).at(span));
+        }
+        Ok(self.number_outcome(name))
+    }
+
+    /// The outcome of the rolls that the text gives no name.
+    pub(super) fn other_outcome(&mut self) -> i64 {
+        self.number_outcome("other".to_owned())
+    }
+
+    fn number_outcome(&mut self, name: String) -> i64 {
+        signed(self.outcomes.iter().position(|known| *known == name).unwrap_or_else(|| {
+            self.outcomes.push(name);
+            self.outcomes.len() - 1
+        }))
+    }
+
+    pub(super) fn bands(&mut self, total: Expr) -> Result<Expr> {
+        let mut bands = vec![self.band()?];
+        while self.take(Kind::Symbol(',')) {
+            bands.push(self.band()?);
+        }
+        if bands.iter().all(|band| !band.tests.is_empty()) {
+            bands.push(Band { tests: Vec::new(), outcome: self.other_outcome() });
+        }
+        let span = self.since(total.span);
+        self.expr(Node::Bands(Box::new(total), bands), span)
+    }
+
+    fn band(&mut self) -> Result<Band> {
+        while self.take(Kind::Break) {}
+        let tests = self.band_tests().map_err(|error| error.hint(BAND_HINT))?;
+        let start = self.token().span;
+        if !matches!(self.peek(), Kind::Word | Kind::Quoted | Kind::Keyword(_)) {
+            return Err(Diagnostic::new("This band needs a name.").hint(BAND_HINT).at(start));
+        }
+        while !self.at_end() && !matches!(self.peek(), Kind::Symbol(',') | Kind::Keyword("given")) {
+            if matches!(self.peek(), Kind::Number(_)) {
+                return Err(Diagnostic::new("A number stands in the name of a band.")
+                    .hint("Put a comma between bands, or the name in quotes.")
+                    .at(self.token().span));
+            }
+            self.advance();
+        }
+        Ok(Band { tests, outcome: self.outcome(self.since(start))? })
+    }
+
+    fn band_tests(&mut self) -> Result<Vec<(Compare, Ratio)>> {
+        if self.take(Kind::Keyword("else")) {
+            return Ok(Vec::new());
+        }
+        if let Kind::Compare(compare) = self.peek() {
+            self.advance();
+            return Ok(vec![(self.in_dialect(compare), self.whole()?.into())]);
+        }
+        let start = self.token().span;
+        let low = self.whole()?.into();
+        if self.take(Kind::Symbol('+')) || self.take_or(&["more", "higher"]) {
+            return Ok(vec![(Compare::AtLeast, low)]);
+        }
+        let is_range = self.take(Kind::Symbol('…')) || self.take_word(&["to"]);
+        let has_dash = !is_range && self.take(Kind::Symbol('-'));
+        if is_range || (has_dash && matches!(self.peek(), Kind::Number(_))) {
+            let high = self.whole()?.into();
+            if high < low {
+                return Err(Diagnostic::new("This band runs backwards.").at(self.since(start)));
+            }
+            return Ok(vec![(Compare::AtLeast, low), (Compare::AtMost, high)]);
+        }
+        let is_open = has_dash || self.take_or(&["less", "lower"]);
+        Ok(vec![(if is_open { Compare::AtMost } else { Compare::Equal }, low)])
+    }
+
+    fn take_word(&mut self, words: &[&str]) -> bool {
+        words.contains(&self.spelling(self.token().span).as_str()) && self.take(Kind::Word)
+    }
+
+    fn take_or(&mut self, words: &[&str]) -> bool {
+        words.contains(&self.spelling(self.ahead(1).span).as_str())
+            && self.take(Kind::Keyword("or"))
+            && self.take(Kind::Word)
+    }
+
+    /// Named outcomes must be all of a roll's results or none, and nothing is calculated from them.
+    pub(super) fn check_outcomes(&self, expr: &Expr, is_named: bool) -> Result<()> {
+        let results: &[usize] = match &expr.node {
+            Node::If(_) => &[1, 2],
+            Node::Given(_) => &[0],
+            Node::Outcome(_) | Node::Bands(..) if !is_named => {
+                return Err(Diagnostic::new("A named outcome can only be the final result of a roll.")
+                    .hint("Write it as: if d20 >= 11 then \"hit\" else \"miss\".")
+                    .at(expr.span));
+            }
+            Node::Outcome(_) | Node::Bands(..) => &[],
+            _ if is_named => {
+                self.check_outcomes(expr, false)?;
+                return Err(Diagnostic::new("This result is a number, but others have names.")
+                    .hint("Give every branch a name in quotes, or none.")
+                    .at(expr.span));
+            }
+            _ => &[],
+        };
+        let mut children = expr.node.children().into_iter().enumerate();
+        children.try_for_each(|(position, child)| {
+            self.check_outcomes(child, is_named && results.contains(&position))
+        })
+    }
+}

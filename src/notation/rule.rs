@@ -1,0 +1,377 @@
+//! A pool's modifiers once every count and target is known, checked for rolls that can't be made.
+//! The exact half and the trials both start from here.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use super::Ratio;
+use super::syntax::{Compare, Explosion, Input, Modifier, Pool, Selection, Sides, Source, Test};
+use crate::diagnostic::{Diagnostic, Result};
+use crate::number::{grouped, index};
+
+pub(super) const MOST_DICE: i64 = 1_000_000;
+const MOST_SIDES: i64 = 1_000_000_000;
+
+#[derive(Clone, Debug)]
+pub(super) enum Faces {
+    Numbered(u32),
+    /// Ascending, and never empty.
+    Listed(Arc<[i64]>),
+}
+
+impl Faces {
+    pub fn ends(&self) -> (i64, i64) {
+        match self {
+            Self::Numbered(sides) => (1, (*sides).into()),
+            Self::Listed(faces) => (faces[0], faces[faces.len() - 1]),
+        }
+    }
+
+    pub fn distinct(&self) -> usize {
+        match self {
+            Self::Numbered(sides) => index((*sides).into()),
+            Self::Listed(faces) => faces.chunk_by(|a, b| a == b).count(),
+        }
+    }
+
+    /// Whether every face is in one of the sets.
+    pub fn all_in(&self, sets: &[&Set]) -> bool {
+        let covered = |face: i64| sets.iter().any(|set| set.has(face));
+        if let Self::Listed(faces) = self {
+            return faces.iter().all(|&face| covered(face));
+        }
+        // A face that is left out, if there is one, is found beside an end or a target.
+        let (low, high) = self.ends();
+        let targets = sets.iter().flat_map(|set| &set.0).map(|&(_, target)| target.floor());
+        let mut edges = targets.chain([low, high]).map(|edge| edge.clamp(low, high));
+        edges.all(|edge| ((edge - 1).max(low)..=(edge + 1).min(high)).all(covered))
+    }
+}
+
+/// The faces that pass any of some tests.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Set(pub Vec<(Compare, Ratio)>);
+
+impl Set {
+    #[inline]
+    pub fn has(&self, face: impl Into<Ratio>) -> bool {
+        let face = face.into();
+        self.0.iter().any(|&(compare, target)| compare.holds(face, target))
+    }
+}
+
+/// Rerolls and an explosion that act on every die as it lands, extra dice too.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Marks {
+    pub reroll: Set,
+    pub reroll_once: Set,
+    pub explode: Set,
+    pub explosion: Explosion,
+}
+
+impl Marks {
+    pub fn adds_dice(&self) -> bool {
+        !self.explode.0.is_empty() && !self.explosion.compounds
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(super) enum Step {
+    Marks(Marks),
+    Clamp {
+        low: i64,
+        high: i64,
+    },
+    Select(Selection, usize),
+    /// Dice are taken in the order rolled or, once dice were added or dropped, from the lowest up.
+    Unique {
+        once: bool,
+        sorted: bool,
+    },
+}
+
+impl Selection {
+    /// What is left of `ranks`, where rank 0 is the highest die.
+    pub fn narrow(self, amount: usize, ranks: Range<usize>) -> Range<usize> {
+        let amount = amount.min(ranks.len());
+        match self {
+            Self::KeepHighest => ranks.start..ranks.start + amount,
+            Self::KeepLowest => ranks.end - amount..ranks.end,
+            Self::DropHighest => ranks.start + amount..ranks.end,
+            Self::DropLowest => ranks.start..ranks.end - amount,
+        }
+    }
+}
+
+/// The ranks that the selections among `steps` leave of `count` dice.
+pub(super) fn ranks_left(steps: &[Step], count: usize) -> Range<usize> {
+    steps.iter().fold(0..count, |ranks, step| match *step {
+        Step::Select(selection, amount) => selection.narrow(amount, ranks),
+        _ => ranks,
+    })
+}
+
+/// What each die that is left adds to the result.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Score {
+    pub counts: bool,
+    pub successes: Set,
+    /// Even and odd faces that are successes.
+    pub parity: [bool; 2],
+    pub failures: Set,
+    pub subtracted: Set,
+    /// Added to a die before it is tested.
+    pub bonus: Option<Ratio>,
+}
+
+impl Score {
+    pub fn is_sum(&self) -> bool {
+        !self.counts && self.subtracted.0.is_empty()
+    }
+
+    #[inline]
+    pub fn of(&self, face: i64) -> Result<i64> {
+        if self.is_sum() { Ok(face) } else { Ok(self.of_total(face.into())?.floor()) }
+    }
+
+    #[inline]
+    pub fn of_total(&self, total: Ratio) -> Result<Ratio> {
+        let total = self.bonus.map_or(Ok(total), |bonus| total.plus(bonus))?;
+        if self.subtracted.has(total) {
+            return total.negated();
+        }
+        if !self.counts {
+            return Ok(total);
+        }
+        let succeeds =
+            self.successes.has(total) || total.whole().is_some_and(|it| self.parity[index(it & 1)]);
+        Ok((i64::from(succeeds) - i64::from(self.failures.has(total))).into())
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Rule {
+    /// For a group, the number of its entries, or 0 if it pools dice.
+    pub count: usize,
+    /// Unused in a group.
+    pub faces: Faces,
+    pub steps: Vec<Step>,
+    pub score: Score,
+    /// The size of the largest number in a modifier, which endless rolls must be followed past.
+    pub reach: f64,
+}
+
+impl Rule {
+    /// `values` holds one value for each of the pool's inputs.
+    pub fn new(pool: &Pool, values: &[Ratio]) -> Result<Self> {
+        let known = Known { pool, values };
+        let mut rule = Self {
+            count: 0,
+            faces: Faces::Numbered(1),
+            steps: Vec::new(),
+            score: Score::default(),
+            reach: 0.0,
+        };
+        match &pool.source {
+            Source::Dice { count, sides } => {
+                rule.count = known.count(*count)?;
+                if rule.count == 0 {
+                    return Ok(rule);
+                }
+                rule.faces = known.faces(sides)?;
+            }
+            Source::Totals(totals) => rule.count = totals.len(),
+            Source::Pooled { bonus, .. } => rule.score.bonus = bonus.map(|bonus| values[bonus]),
+        }
+        let mut joins = false;
+        for &modifier in &pool.modifiers {
+            rule.add(modifier, &known, joins)?;
+            joins = match modifier {
+                Modifier::Reroll { .. } | Modifier::Explode(..) => true,
+                Modifier::Count(_) | Modifier::Deduct(_) | Modifier::SubtractFaces(_) => joins,
+                _ => false,
+            };
+        }
+        rule.check_that_it_ends()?;
+        Ok(rule)
+    }
+
+    /// `joins` says whether a mark here acts together with the one before.
+    fn add(&mut self, modifier: Modifier, known: &Known, joins: bool) -> Result<()> {
+        match modifier {
+            Modifier::Select(selection, amount) => {
+                let amount = known.natural(amount, "The number of dice to keep or drop")?;
+                self.reach = self.reach.max(amount as f64);
+                self.steps.push(Step::Select(selection, index(amount)));
+            }
+            Modifier::Reroll { once, test } => {
+                let (test, mut marks) = (self.test(test, known), self.open_marks(joins, None));
+                if once { &mut marks.reroll_once } else { &mut marks.reroll }.0.push(test);
+                self.steps.push(Step::Marks(marks));
+            }
+            Modifier::Explode(explosion, test) => {
+                let (test, mut marks) = (self.test(test, known), self.open_marks(joins, Some(explosion)));
+                marks.explode.0.push(test);
+                self.steps.push(Step::Marks(Marks { explosion, ..marks }));
+            }
+            Modifier::Then => {}
+            Modifier::RaiseTo(limit) | Modifier::LowerTo(limit) => {
+                let limit = known.whole(limit, "The limit for a die")?;
+                self.reach = self.reach.max((limit as f64).abs());
+                let raises = matches!(modifier, Modifier::RaiseTo(_));
+                let (low, high) = if raises { (limit, i64::MAX) } else { (i64::MIN, limit) };
+                self.steps.push(Step::Clamp { low, high });
+            }
+            Modifier::Unique { once } => {
+                let sorted = self.adds_dice() || self.steps.iter().any(Step::compares_dice);
+                self.steps.push(Step::Unique { once, sorted });
+            }
+            Modifier::Count(test @ (Test::Even | Test::Odd)) => {
+                self.score.counts = true;
+                self.score.parity[usize::from(test == Test::Odd)] = true;
+            }
+            Modifier::Count(test) | Modifier::Deduct(test) | Modifier::SubtractFaces(test) => {
+                let test = self.test(test, known);
+                self.score.counts |= matches!(modifier, Modifier::Count(_));
+                match modifier {
+                    Modifier::Count(_) => self.score.successes.0.push(test),
+                    Modifier::Deduct(_) => self.score.failures.0.push(test),
+                    _ => self.score.subtracted.0.push(test),
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Takes off the marks that a new one joins. Explosions of different kinds can't share a step.
+    fn open_marks(&mut self, joins: bool, explosion: Option<Explosion>) -> Marks {
+        let fits =
+            |marks: &Marks| marks.explode.0.is_empty() || explosion.is_none_or(|it| it == marks.explosion);
+        match self.steps.pop_if(|step| joins && matches!(step, Step::Marks(marks) if fits(marks))) {
+            Some(Step::Marks(marks)) => marks,
+            _ => Marks::default(),
+        }
+    }
+
+    fn test(&mut self, test: Test, known: &Known) -> (Compare, Ratio) {
+        let (bottom, top) = self.faces.ends();
+        match test {
+            Test::Against(compare, target) => {
+                self.reach = self.reach.max(known.values[target].to_f64().abs());
+                (compare, known.values[target])
+            }
+            Test::Bottom => (Compare::Equal, bottom.into()),
+            _ => (Compare::Equal, top.into()),
+        }
+    }
+
+    fn check_that_it_ends(&self) -> Result<()> {
+        let endless = |cause: &str, hint: &str| {
+            Err(Diagnostic::new(format!("{cause}, so the roll never ends.")).hint(hint))
+        };
+        for (position, step) in self.steps.iter().enumerate() {
+            match step {
+                Step::Marks(marks) if self.faces.all_in(&[&marks.reroll]) => {
+                    return endless(
+                        "Every face is rerolled",
+                        "Leave a face that stands, or reroll once with ro.",
+                    );
+                }
+                Step::Marks(marks)
+                    if !marks.explosion.once && self.faces.all_in(&[&marks.reroll, &marks.explode]) =>
+                {
+                    let cause = if marks.reroll.0.is_empty() { "" } else { " or is rerolled" };
+                    return endless(
+                        &format!("Every face explodes{cause}"),
+                        "Leave a face that stands, or explode once with xo.",
+                    );
+                }
+                Step::Unique { once: false, .. }
+                    if ranks_left(&self.steps[..position], self.count).len() > self.faces.distinct() =>
+                {
+                    return Err(too_few_faces());
+                }
+                _ => {}
+            }
+        }
+        Ok(())
+    }
+
+    pub fn adds_dice(&self) -> bool {
+        self.steps.iter().any(|step| matches!(step, Step::Marks(marks) if marks.adds_dice()))
+    }
+
+    /// Whether it counts a single die, as `d20>=11` does, and so is only true or false.
+    pub fn tests_one_die(&self) -> bool {
+        let Score { counts, failures, subtracted, .. } = &self.score;
+        let is_plain = *counts && failures.0.is_empty() && subtracted.0.is_empty();
+        is_plain && !self.adds_dice() && ranks_left(&self.steps, self.count).len() == 1
+    }
+}
+
+impl Step {
+    /// Whether what it does to a die depends on the others.
+    pub fn compares_dice(&self) -> bool {
+        matches!(self, Self::Select(..) | Self::Unique { .. })
+    }
+}
+
+pub(super) fn too_few_faces() -> Diagnostic {
+    Diagnostic::new("There can be more dice than faces, so rerolling duplicates never ends.")
+        .hint("Use fewer dice, or reroll duplicates once with uo.")
+}
+
+struct Known<'a> {
+    pool: &'a Pool,
+    values: &'a [Ratio],
+}
+
+impl Known<'_> {
+    fn fault(&self, input: Input, what: &str, why: &str) -> Diagnostic {
+        let expr = &self.pool.inputs[input];
+        let verb = if expr.constant(&|_| None).is_some() { "is" } else { "can be" };
+        Diagnostic::new(format!("{what} {verb} {}, {why}.", self.values[input].text())).at(expr.span)
+    }
+
+    fn whole(&self, input: Input, what: &str) -> Result<i64> {
+        let fault = || self.fault(input, what, "which is not whole").hint("Round it, as in (floor(5/2))d6.");
+        self.values[input].whole().ok_or_else(fault)
+    }
+
+    fn natural(&self, input: Input, what: &str) -> Result<i64> {
+        let number = self.whole(input, what)?;
+        if number < 0 {
+            return Err(self
+                .fault(input, what, "which is negative")
+                .hint("Hold it at zero with max(0, …). To subtract dice, write -2d6."));
+        }
+        Ok(number)
+    }
+
+    fn count(&self, input: Input) -> Result<usize> {
+        let count = self.natural(input, "The number of dice")?;
+        if count > MOST_DICE {
+            let why = format!("more than the limit of {}", grouped(MOST_DICE));
+            return Err(self.fault(input, "The number of dice", &why).hint("Use fewer dice."));
+        }
+        Ok(index(count))
+    }
+
+    fn faces(&self, sides: &Sides) -> Result<Faces> {
+        const WHAT: &str = "The number of sides";
+        let input = match sides {
+            Sides::Numbered(input) => *input,
+            Sides::Listed(faces, _) => return Ok(Faces::Listed(faces.clone())),
+        };
+        let sides = self.whole(input, WHAT)?;
+        if sides < 1 {
+            return Err(self
+                .fault(input, WHAT, "but a die needs at least one")
+                .hint("Give it sides, as in 2d6."));
+        }
+        u32::try_from(sides).ok().filter(|_| sides <= MOST_SIDES).map(Faces::Numbered).ok_or_else(|| {
+            let why = format!("more than the limit of {}", grouped(MOST_SIDES));
+            self.fault(input, WHAT, &why).hint("Use a smaller die.")
+        })
+    }
+}

@@ -1,0 +1,100 @@
+//! True fractions as weights.
+
+use num_bigint::BigUint;
+use num_traits::{One, ToPrimitive, Zero};
+
+use super::Weight;
+
+/// The longest numerator or denominator, which bounds the cost of one operation.
+pub(crate) const MOST_FRACTION_DIGITS: u64 = 300;
+const MOST_BITS: u64 = MOST_FRACTION_DIGITS * 10 / 3;
+
+/// A numerator and a denominator, or nothing once either has outgrown the limit.
+///
+/// Products are left unreduced, so that sums of like dice share a denominator and add without a gcd.
+#[derive(Clone, Debug)]
+pub(crate) struct Fraction(Option<(BigUint, BigUint)>);
+
+fn gcd(a: &BigUint, b: &BigUint) -> BigUint {
+    let (mut a, mut b) = (a.clone(), b.clone());
+    while !b.is_zero() {
+        a %= &b;
+        std::mem::swap(&mut a, &mut b);
+    }
+    a
+}
+
+impl Fraction {
+    fn new(top: BigUint, bottom: BigUint) -> Self {
+        if top.bits().max(bottom.bits()) <= MOST_BITS {
+            Self(Some((top, bottom)))
+        } else {
+            Self::reduced(&top, &bottom)
+        }
+    }
+
+    fn reduced(top: &BigUint, bottom: &BigUint) -> Self {
+        let common = gcd(top, bottom);
+        let parts = (top / &common, bottom / &common);
+        Self(Some(parts).filter(|(top, bottom)| top.bits().max(bottom.bits()) <= MOST_BITS))
+    }
+
+    /// Such as `7/432`, in lowest terms. `None` if it outgrew the limit.
+    pub fn text(&self) -> Option<String> {
+        let (top, bottom) = self.0.as_ref()?;
+        let (top, bottom) = Self::reduced(top, bottom).0?;
+        Some(format!("{top}/{bottom}"))
+    }
+}
+
+impl PartialEq for Fraction {
+    fn eq(&self, other: &Self) -> bool {
+        matches!((&self.0, &other.0), (Some((a, b)), Some((c, d))) if a * d == c * b)
+    }
+}
+
+impl Weight for Fraction {
+    const STEPS: usize = 400;
+
+    fn ratio(numerator: u64, denominator: u64) -> Self {
+        Self((denominator > 0).then(|| (numerator.into(), denominator.into())))
+    }
+
+    fn is_zero(&self) -> bool {
+        self.0.as_ref().is_some_and(|(top, _)| top.is_zero())
+    }
+
+    fn add(&mut self, other: &Self) {
+        *self = match (self.0.take(), &other.0) {
+            (Some((top, _)), _) if top.is_zero() => other.clone(),
+            (Some((a, b)), Some((c, d))) if b == *d || c.is_zero() => Self::new(a + c, b),
+            (Some((a, b)), Some((c, d))) => {
+                let common = gcd(&b, d);
+                let (ours, theirs) = (d / &common, &b / &common);
+                Self::new(a * &ours + c * theirs, b * ours)
+            }
+            _ => Self(None),
+        };
+    }
+
+    fn times(&self, other: &Self) -> Self {
+        match (&self.0, &other.0) {
+            (_, Some((c, d))) if c.is_one() && d.is_one() => self.clone(),
+            (Some((a, b)), Some((c, d))) => Self::new(a * c, b * d),
+            _ => Self(None),
+        }
+    }
+
+    fn over(&self, other: &Self) -> Self {
+        match (&self.0, &other.0) {
+            (_, Some((c, d))) if c == d => self.clone(),
+            (Some((a, b)), Some((c, d))) if !c.is_zero() => Self::reduced(&(a * d), &(b * c)),
+            _ => Self(None),
+        }
+    }
+
+    fn to_f64(&self) -> f64 {
+        // Any positive value will do for a fraction that is lost: it can only spoil others.
+        self.0.as_ref().and_then(|(top, bottom)| Some(top.to_f64()? / bottom.to_f64()?)).unwrap_or(0.5)
+    }
+}
