@@ -42,7 +42,7 @@ impl Sheet {
     }
 
     fn words(&mut self, texts: &[&str]) {
-        self.row(&texts.iter().map(|text| inert(text)).collect::<Vec<_>>());
+        self.row(&texts.iter().map(|text| guard_formula(text)).collect::<Vec<_>>());
     }
 
     fn table(&mut self, table: &Table) {
@@ -70,11 +70,11 @@ impl Sheet {
         self.0.push('\n');
         self.words(&header);
         for it in &odds.distributions {
-            let (name, chances) = (inert(&it.name), Show::ALL.map(|show| Chances::new(it, show)));
+            let (name, chances) = (guard_formula(&it.name), Show::ALL.map(|show| Chances::new(it, show)));
             for &(outcome, _) in &it.points {
                 let mut cells = vec![name.clone(), cell(&outcome.value())];
                 cells.extend(chances.iter().map(|it| it.at(outcome).map(number).unwrap_or_default()));
-                cells.extend(extras[0].1.then(|| inert(&it.label(outcome))));
+                cells.extend(extras[0].1.then(|| guard_formula(&it.label(outcome))));
                 // Without the apostrophe, a spreadsheet would read 1/6 as a date.
                 cells.extend(
                     extras[1].1.then(|| it.fraction(outcome).map(|it| format!("'{it}")).unwrap_or_default()),
@@ -95,7 +95,7 @@ fn cell(value: &Value) -> String {
     match value {
         Value::Whole(whole) => whole.to_string(),
         Value::Real(real) | Value::Chance(real) if real.is_finite() => number(*real),
-        _ => inert(&value.text()),
+        _ => guard_formula(&value.text()),
     }
 }
 
@@ -108,7 +108,7 @@ fn number(real: f64) -> String {
 }
 
 /// Text that no spreadsheet takes for a formula, even one that parts cells at semicolons.
-fn inert(text: &str) -> String {
+pub(crate) fn guard_formula(text: &str) -> String {
     let guarded = |piece: &str| {
         let opens_formula = piece
             .trim_start_matches([' ', '\n', '"'])
@@ -137,7 +137,10 @@ mod tests {
     #[test]
     fn no_text_opens_a_formula() {
         let texts = ["=1+1", " @SUM(A1)", "\t-2+3", "+cmd", "a;=1", "-3", "+2", "d6-1"];
-        assert_eq!(texts.map(inert), ["'=1+1", "' @SUM(A1)", "' -2+3", "'+cmd", "a;'=1", "-3", "+2", "d6-1"]);
+        assert_eq!(
+            texts.map(guard_formula),
+            ["'=1+1", "' @SUM(A1)", "' -2+3", "'+cmd", "a;'=1", "-3", "+2", "d6-1"]
+        );
         assert_eq!([Value::Whole(-1200), Value::Real(-2.5e-9)].map(|it| cell(&it)), ["-1200", "-2.5e-9"]);
     }
 

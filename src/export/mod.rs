@@ -15,7 +15,7 @@ mod text;
 mod title;
 
 pub(crate) use crate::plain::escape_html;
-pub(crate) use csv::csv_line;
+pub(crate) use csv::{csv_line, guard_formula};
 pub(crate) use html::table_html;
 pub(crate) use manual::markdown_html;
 pub(crate) use title::title;
