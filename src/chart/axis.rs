@@ -48,7 +48,7 @@ pub(super) struct Axis {
     /// Powers of ten on a log scale.
     low: f64,
     high: f64,
-    unit: Unit,
+    pub unit: Unit,
     pub log: bool,
 }
 
@@ -88,11 +88,21 @@ impl Axis {
         if share > 0.0 { share.min(1.0) } else { 0.0 }
     }
 
-    /// Round values with their text, parting the axis into at most `most` steps.
-    pub fn ticks(self, most: f64) -> Vec<(f64, String)> {
+    /// The round step that parts the axis into at most `most`.
+    pub fn step(self, most: f64) -> f64 {
         let is_whole = self.log || self.unit == Unit::Whole;
-        let step =
-            round_step((self.high - self.low) / most.clamp(1.0, 30.0)).max(if is_whole { 1.0 } else { 0.0 });
+        round_step((self.high - self.low) / most.clamp(1.0, 30.0)).max(if is_whole { 1.0 } else { 0.0 })
+    }
+
+    /// Raised to a multiple of `step` if one is near, so that the highest values have a line to be read by.
+    pub fn up_to_a_tick(self, step: f64) -> Self {
+        let high = (self.high / step - 1e-9).ceil() * step;
+        let is_near = high - self.high < step * 0.6 && !(self.unit == Unit::Chance && high > 1.0);
+        if is_near && !self.log { Self { high, ..self } } else { self }
+    }
+
+    /// The multiples of `step` with their text.
+    pub fn ticks(self, step: f64) -> Vec<(f64, String)> {
         let (first, last) =
             (rounded((self.low / step - 1e-9).ceil()), rounded((self.high / step + 1e-9).floor()));
         let tick = |number: i64| match number as f64 * step {
@@ -106,7 +116,7 @@ impl Axis {
     fn power_text(self, power: i64) -> String {
         let value = libm::exp10(power as f64);
         match (self.unit, power) {
-            (Unit::Chance, -3..) => decimal(value * 100.0) + "%",
+            (Unit::Chance, -5..) => decimal(value * 100.0) + "%",
             (Unit::Chance, _) => format!("1 in 10{}", superscript(-power)),
             (_, -3..=5) => stepped_text(value, value),
             _ => format!("10{}", superscript(power)),
@@ -144,7 +154,7 @@ mod tests {
     use super::*;
 
     fn texts(axis: Axis, most: f64) -> String {
-        axis.ticks(most).into_iter().map(|tick| tick.1).collect::<Vec<_>>().join(" | ")
+        axis.ticks(axis.step(most)).into_iter().map(|tick| tick.1).collect::<Vec<_>>().join(" | ")
     }
 
     #[test]
@@ -153,6 +163,6 @@ mod tests {
         assert_eq!(texts(Axis::linear(-1.5, 2.5, Unit::Whole), 20.0), "−1 | 0 | 1 | 2");
         assert_eq!(texts(Axis::linear(1.0, 1.004, Unit::Real), 2.0), "1.000 | 1.002 | 1.004");
         assert_eq!(texts(Axis::linear(0.0, 1.6e6, Unit::Whole), 4.0), "0 | 0.5M | 1M | 1.5M");
-        assert_eq!(texts(Axis::logarithmic(3e-6, 0.2, Unit::Chance), 3.0), "1 in 10⁶ | 1 in 10⁴ | 1% | 100%");
+        assert_eq!(texts(Axis::logarithmic(3e-6, 0.2, Unit::Chance), 3.0), "1 in 10⁶ | 0.01% | 1% | 100%");
     }
 }

@@ -1,6 +1,6 @@
 //! The axes round a chart: their titles, their ticks and the grid.
 
-use super::axis::Axis;
+use super::axis::{Axis, Unit};
 use super::scene::{Align, Area, Label, Scene, TEXT_SIZE, text_width};
 
 /// Room above the plot for the upright axis's title, which is written level to spare a phone's width.
@@ -14,7 +14,7 @@ pub(super) type Ticks = Vec<(f64, String)>;
 
 /// The height of a chart without its legend.
 pub(super) fn height(width: f64) -> f64 {
-    ABOVE + (width * 0.42).clamp(165.0, 270.0) + BELOW
+    ABOVE + (width * 0.42).clamp(176.0, 270.0) + BELOW
 }
 
 pub(super) fn widest(texts: &mut dyn Iterator<Item = &String>) -> f64 {
@@ -28,9 +28,11 @@ pub(super) fn plot_area(scene: &Scene, labels_width: f64, footer: f64) -> Area {
     Area { left, top: ABOVE, right, bottom: (scene.height - footer - BELOW).floor().max(ABOVE + 1.0) }
 }
 
-/// Draws the upright axis with its grid, and gives the area inside it.
-pub(super) fn upright_axis(scene: &mut Scene, axis: Axis, footer: f64) -> Area {
-    let ticks = axis.ticks(plot_area(scene, 0.0, footer).height() / 28.0);
+/// Draws the upright axis with its grid, and gives the area inside it and the axis as drawn.
+pub(super) fn upright_axis(scene: &mut Scene, axis: Axis, footer: f64) -> (Area, Axis) {
+    let step = axis.step((plot_area(scene, 0.0, footer).height() / 28.0).min(7.5));
+    let axis = axis.up_to_a_tick(step);
+    let ticks = axis.ticks(step);
     let area = plot_area(scene, widest(&mut ticks.iter().map(|tick| &tick.1)), footer);
     for (value, text) in &ticks {
         let y = area.bottom - axis.share(*value) * area.height();
@@ -38,7 +40,7 @@ pub(super) fn upright_axis(scene: &mut Scene, axis: Axis, footer: f64) -> Area {
         scene.rule((area.left, y), (area.right, y), colour);
         scene.text(row_label(area, y, text), scene.theme.muted);
     }
-    area
+    (area, axis)
 }
 
 pub(super) fn row_label(area: Area, y: f64, text: &str) -> Label {
@@ -54,15 +56,15 @@ pub(super) fn titles(scene: &mut Scene, area: Area, across: &str, upright: &str)
 
 /// As many round ticks as have room under `area`, at their places on the page.
 pub(super) fn round_ticks(area: Area, axis: Axis) -> Ticks {
-    let mut most = area.width() / 26.0;
-    let mut ticks = axis.ticks(most);
+    let mut most = (area.width() / 26.0).min(if axis.unit == Unit::Whole { 24.0 } else { 10.0 });
+    let mut ticks = axis.ticks(axis.step(most));
     while let [first, second, _, ..] = &ticks[..] {
         let pitch = (axis.share(second.0) - axis.share(first.0)) * area.width();
         if pitch >= widest(&mut ticks.iter().map(|tick| &tick.1)) * 1.15 + 12.0 || most < 2.0 {
             break;
         }
         most *= 0.8;
-        ticks = axis.ticks(most);
+        ticks = axis.ticks(axis.step(most));
     }
     ticks.into_iter().map(|(value, text)| (area.left + axis.share(value) * area.width(), text)).collect()
 }

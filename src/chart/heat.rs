@@ -133,7 +133,8 @@ impl Heat {
             scene.text(label.within(names_width + 0.5), scene.theme.muted);
         }
         self.shade_cells(scene, &span);
-        self.write_cells(scene, &span);
+        let has_figures = self.write_cells(scene, &span);
+        let has_contour = !has_figures && self.even_odds(scene, &span);
         frame::level_axis(scene, area, &frame::named_ticks(area, &self.table.columns[1..]));
         let lit =
             self.table.highlights.iter().copied().filter(|it| it.0 < names.len() && it.1 <= self.columns());
@@ -142,7 +143,11 @@ impl Heat {
             scene.outline(cell, scene.theme.paper, 4.0);
             scene.outline(cell, scene.theme.ink, 2.0);
         }
-        self.key(scene);
+        if let Some(mark) = selected.or(self.first_lit()).filter(|_| !has_figures) {
+            let (row, column) = self.cell(mark);
+            self.call_out(scene, area, span(row, column, 1), &self.table.rows[row][column]);
+        }
+        self.key(scene, has_contour);
         let centre = |(row, column): (usize, usize)| {
             (area.left + (column as f64 - 0.5) * width, area.top + (row as f64 + 0.5) * height)
         };
@@ -169,37 +174,76 @@ impl Heat {
         }
     }
 
-    /// Writes the figures into their cells, if all of them fit.
-    fn write_cells(&self, scene: &mut Scene, span: &dyn Fn(usize, usize, usize) -> Area) {
+    /// Draws the border between likely and unlikely cells, and says whether there is one.
+    fn even_odds(&self, scene: &mut Scene, span: &dyn Fn(usize, usize, usize) -> Area) -> bool {
+        let is_likely = |row: usize, column: usize| match self.table.rows.get(row)?.get(column)? {
+            Value::Chance(chance) => Some(*chance > 0.5 - 1e-12),
+            _ => None,
+        };
+        let drawn_before = scene.items.len();
+        for (row, column) in (0..self.marks()).map(|mark| self.cell(mark)) {
+            let Area { left, top, right, bottom } = span(row, column, 1);
+            for (next, start) in [((row, column + 1), (right, top)), ((row + 1, column), (left, bottom))] {
+                if is_likely(row, column)
+                    .zip(is_likely(next.0, next.1))
+                    .is_some_and(|(ours, its)| ours != its)
+                {
+                    scene.rule(start, (right, bottom), scene.theme.ink);
+                }
+            }
+        }
+        scene.items.len() > drawn_before
+    }
+
+    /// Writes a cell's figure beside it.
+    fn call_out(&self, scene: &mut Scene, area: Area, cell: Area, value: &Value) {
+        let y = ((cell.top + cell.bottom) / 2.0).max(area.top + 8.0).min(area.bottom - 8.0);
+        let beside = |x: f64, align| Label::new(&value.text(), (x, y), align).bold(true);
+        let sides = [beside(cell.right + 6.0, Align::Left), beside(cell.left - 6.0, Align::Right)];
+        if let Some(label) = sides.into_iter().find(|label| area.holds(label.area())) {
+            scene.text_on_paper(label, scene.theme.ink);
+        }
+    }
+
+    /// Writes the figures into their cells, and says whether they fit.
+    fn write_cells(&self, scene: &mut Scene, span: &dyn Fn(usize, usize, usize) -> Area) -> bool {
         let first = span(0, 1, 1);
         if first.height() < TEXT_SIZE + 3.0 || first.width() < 2.0 * TEXT_SIZE {
-            return;
+            return false;
         }
         let brief =
             |value: &Value| if let Value::Chance(it) = value { short_percent(*it) } else { value.text() };
         let written = [Value::text, brief].map(|write| cells(&self.table).map(write).collect::<Vec<_>>());
         let fits = |texts: &&Vec<String>| frame::widest(&mut texts.iter()) + 3.0 <= first.width();
-        for (mark, text) in written.iter().find(fits).into_iter().flatten().enumerate() {
+        let Some(texts) = written.iter().find(fits) else { return false };
+        for (mark, text) in texts.iter().enumerate() {
             let (row, column) = self.cell(mark);
             let (cell, theme) = (span(row, column, 1), scene.theme);
             let ground = self.shade(&self.table.rows[row][column]).map_or(theme.paper, |it| theme.heat(it));
             let centre = ((cell.left + cell.right) / 2.0, (cell.top + cell.bottom) / 2.0);
             scene.text(Label::new(text, centre, Align::Centre), theme.text_on(ground));
         }
+        true
     }
 
-    fn key(&self, scene: &mut Scene) {
+    fn key(&self, scene: &mut Scene, has_contour: bool) {
         const STEP: f64 = 4.0;
         const STEPS: u8 = 30;
         let half = STEP * f64::from(STEPS) / 2.0;
-        let (middle, y) = ((scene.width / 2.0).round(), scene.height - KEY_HEIGHT / 2.0);
+        let aside = if has_contour { 32.0 } else { 0.0 };
+        let (middle, y) = ((scene.width / 2.0 - aside).round(), scene.height - KEY_HEIGHT / 2.0);
+        if has_contour {
+            let x = middle + half + 52.0;
+            scene.rule((x, y), (x + 16.0, y), scene.theme.ink);
+            scene.text(Label::new("50%", (x + 21.0, y), Align::Left), scene.theme.muted);
+        }
         for step in (0..STEPS).map(f64::from) {
             let swatch = Area::around((middle - half + (step + 0.5) * STEP, y), STEP, 10.0);
             scene.rectangle(swatch, scene.theme.heat(step / f64::from(STEPS - 1)));
         }
         for (text, (side, align)) in self.ends.iter().zip([(-1.0, Align::Right), (1.0, Align::Left)]) {
             let label = Label::new(text, (middle + side * (half + 6.0), y), align);
-            scene.text(label.within(middle - half - 8.0), scene.theme.muted);
+            scene.text(label.within(scene.width / 2.0 - half - 8.0), scene.theme.muted);
         }
     }
 }

@@ -9,7 +9,9 @@ use crate::report::{Chances, Distribution, Odds, Outcome, Sampled, Show};
 /// More than a chart has pixels.
 const ENOUGH_MARKS: usize = 1000;
 /// Up to this many outcomes, a chart shows them all, however rare.
-const FEW_MARKS: usize = 40;
+const FEW_MARKS: usize = 13;
+/// Up to this many, it does so unless most of them would be too low to see.
+const SOME_MARKS: usize = 40;
 
 pub(super) fn curves(odds: &Odds, show: Show, log: bool) -> Option<Curves> {
     let drawn: Vec<_> = drawn_series(odds.distributions.len()).map(|at| &odds.distributions[at]).collect();
@@ -54,8 +56,14 @@ fn cropped<'a>(odds: &Odds, outcomes: &'a [Outcome], log: bool) -> &'a [Outcome]
         (true, true) => odds.without_tails(outcomes, 1e-9),
         (true, false) => odds.without_tails(outcomes, 1e-3),
         (false, true) => odds.without_tails(outcomes, 1e-27),
-        (false, false) if outcomes.len() > FEW_MARKS => odds.without_tails(outcomes, 1e-4),
-        (false, false) => outcomes,
+        (false, false) => {
+            let visible = odds.without_tails(outcomes, 1e-4);
+            if outcomes.len() > FEW_MARKS.max((2 * visible.len()).min(SOME_MARKS)) {
+                visible
+            } else {
+                outcomes
+            }
+        }
     }
 }
 

@@ -20,6 +20,7 @@ struct Spot {
 #[derive(Clone, Debug, PartialEq)]
 pub(super) struct Scatter {
     titles: [String; 2],
+    named_by: String,
     axes: [Axis; 2],
     spots: Vec<Spot>,
 }
@@ -46,7 +47,7 @@ impl Scatter {
             Axis::padded(low, high, Unit::of(&mut table.rows.iter().filter_map(|row| row.get(column))))
         };
         let axes = [axis(x, |spot| spot.at.0), axis(y, |spot| spot.at.1)];
-        (!spots.is_empty()).then_some(Self { titles, axes, spots })
+        (!spots.is_empty()).then(|| Self { titles, named_by: table.columns[0].to_lowercase(), axes, spots })
     }
 
     pub fn marks(&self) -> usize {
@@ -69,8 +70,14 @@ impl Scatter {
 
     pub fn draw(&self, scene: &mut Scene, selected: Option<usize>) -> Geometry {
         let (theme, [across, up]) = (scene.theme, self.axes);
-        let area = frame::upright_axis(scene, up, 0.0);
+        let (mut area, up) = frame::upright_axis(scene, up, 0.0);
+        // Points at 0 would crowd the figures of the upright axis.
+        area.left += 8.0;
         frame::titles(scene, area, &self.titles[0], &self.titles[1]);
+        let key = Label::new(&format!("Points: {}", self.named_by), (area.right, 9.0), Align::Right);
+        if scene.has_room_for(&key) {
+            scene.text(key, theme.muted);
+        }
         frame::level_axis(scene, area, &frame::round_ticks(area, across));
         let place = |(x, y): Point| {
             (area.left + across.share(x) * area.width(), area.bottom - up.share(y) * area.height())
@@ -119,7 +126,7 @@ impl Scatter {
             room.holds(taken) && !hides_a_point && scene.has_room_for(label)
         };
         if let Some(label) = sides.into_iter().map(label).find(is_clear) {
-            scene.text(label, scene.theme.ink);
+            scene.text_on_paper(label, scene.theme.ink);
         }
     }
 }

@@ -216,6 +216,17 @@ impl Scene {
         self.wash(Shape::Text(label), colour, 1.0);
     }
 
+    /// Text that stays legible over lines and shades.
+    pub fn text_on_paper(&mut self, label: Label, colour: Rgb) {
+        let Area { left, top, right, bottom } = label.area();
+        self.wash(
+            Shape::Rectangle(Area::between((left, top - 1.0), (right, bottom + 1.0))),
+            self.theme.paper,
+            0.85,
+        );
+        self.text(label, colour);
+    }
+
     /// Whether `label` would lie on the paper and clear of all text so far.
     pub fn has_room_for(&self, label: &Label) -> bool {
         let area = label.area();

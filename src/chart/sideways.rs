@@ -5,7 +5,7 @@ use super::axis::Axis;
 use super::curves::{Curves, Datum};
 use super::frame::{self, ABOVE, BELOW, EDGE};
 use super::legend::BAND_OPACITY;
-use super::scene::{Align, Area, Label, Scene, Shape};
+use super::scene::{Align, Area, Label, Scene, Shape, TEXT_SIZE, text_width};
 use super::theme::DISTINCT_SERIES;
 
 const NAME_HEIGHT: f64 = 17.0;
@@ -32,7 +32,7 @@ impl Rows {
         let (names_width, name_height) =
             if widest <= width * 0.38 { (widest, 0.0) } else { (0.0, NAME_HEIGHT) };
         let is_roomy = curves.series.len() == 1 && curves.marks.len() <= 12 && name_height == 0.0;
-        let lane = if is_roomy { 22.0 } else { 14.0 };
+        let lane = if is_roomy { 22.0 } else { 16.0 };
         Self {
             names_width,
             name_height,
@@ -55,11 +55,13 @@ pub(super) fn height(curves: &Curves, width: f64) -> f64 {
 pub(super) fn draw(curves: &Curves, scene: &mut Scene, selected: Option<usize>) -> Geometry {
     let (theme, rows, axis) = (scene.theme, Rows::new(curves, scene.width), curves.value_axis());
     let legend = curves.legend(theme, scene.width);
-    let figures: Vec<_> =
-        curves.series.iter().flat_map(|it| &it.data).map(|it| curves.unit.text(it.value)).collect();
     let mut area = frame::plot_area(scene, rows.names_width, legend.height());
     area.top -= RAISED;
-    area.right = (area.right - frame::widest(&mut figures.iter()) - 6.0).max(area.left + 1.0);
+    for datum in curves.series.iter().flat_map(|series| &series.data) {
+        let end = datum.simulated().map_or(datum.value, |(seen, band)| band.high.max(seen)).max(datum.value);
+        let room = scene.width - area.left - text_width(&curves.unit.text(datum.value), TEXT_SIZE) - 9.0;
+        area.right = area.right.min(area.left + (room / axis.share(end.max(0.0))).max(1.0));
+    }
     let ticks = frame::round_ticks(area, axis);
     frame::titles(scene, area, &curves.y_label, &curves.x_label);
     frame::level_axis(scene, area, &ticks);

@@ -95,7 +95,7 @@ impl Theme {
 
     /// Bars that are not the point.
     pub(super) fn quiet(self) -> Rgb {
-        self.muted.towards(self.paper, 0.45)
+        self.muted.towards(Rgb(self.heat[1]), 0.3).towards(self.paper, 0.25)
     }
 
     pub(super) fn heat(self, value: f64) -> Rgb {

@@ -5,7 +5,7 @@ use super::axis::{Axis, Unit, extent};
 use super::curves::{Curves, Datum, Form, Series};
 use super::frame::{self, Ticks};
 use super::legend::{BAND_OPACITY, dashes};
-use super::scene::{Align, Area, Label, Scene, Shape};
+use super::scene::{Align, Area, Label, Scene, Shape, TEXT_SIZE};
 use super::theme::DISTINCT_SERIES;
 use crate::report::{Point, Value};
 
@@ -25,23 +25,24 @@ struct Chart<'a> {
 
 pub(super) fn draw(curves: &Curves, scene: &mut Scene, selected: Option<usize>) -> Geometry {
     let legend = curves.legend(scene.theme, scene.width);
-    let values = curves.value_axis();
-    let area = frame::upright_axis(scene, values, legend.height());
+    let (area, values) = frame::upright_axis(scene, curves.value_axis(), legend.height());
     let (xs, slot, ticks) = places(curves, area);
     let chart = Chart { curves, area, values, xs, slot: slot.min(WIDEST_SLOT * curves.series.len() as f64) };
     frame::titles(scene, area, &curves.x_label, &curves.y_label);
     chart.backdrop(scene, selected);
     if curves.form == Form::Lines {
+        frame::level_axis(scene, area, &ticks);
         chart.lines(scene);
     } else {
         chart.bars(scene);
+        frame::level_axis(scene, area, &ticks);
     }
-    frame::level_axis(scene, area, &ticks);
     if curves.shows_trials() {
         (0..curves.series.len()).for_each(|number| chart.trials(scene, number));
     }
     chart.target(scene);
     chart.emphasis(scene, selected);
+    chart.figures(scene, selected);
     legend.draw(scene);
     Geometry { spots: chart.xs.iter().map(|&x| (x, 0.0)).collect(), weights: (1.0, 0.0) }
 }
@@ -137,7 +138,8 @@ impl Chart<'_> {
             _ => 1.25,
         };
         let has_markers = self.curves.has_markers(scene.width);
-        for (number, series) in self.curves.series.iter().enumerate().rev() {
+        // Dashed lines lie over the solid one, so that both show where they run together.
+        for (number, series) in self.curves.series.iter().enumerate() {
             let colour = self.curves.colour(number, scene.theme);
             let data = self.visible(series, if count > DISTINCT_SERIES { 3.0 } else { 1.0 });
             let points: Vec<_> = data.iter().map(|it| self.spot(number, it.mark, it.value)).collect();
@@ -201,6 +203,45 @@ impl Chart<'_> {
         }
     }
 
+    /// Writes the bars' values over them if all have room, or else a lone series' value at the mark in focus.
+    fn figures(&self, scene: &mut Scene, selected: Option<usize>) {
+        let Self { curves, area, .. } = self;
+        let label = |series: usize, datum: &Datum| {
+            let trials = datum.simulated().filter(|_| curves.shows_trials());
+            let top = trials.map_or(datum.value, |(seen, band)| band.high.max(seen)).max(datum.value);
+            let (x, y) = self.spot(series, datum.mark, top);
+            Label::new(&curves.unit.text(datum.value), (x, y - 9.0), Align::Centre)
+        };
+        if curves.form == Form::Bars && self.lane() > 2.0 * TEXT_SIZE {
+            let mut labels = Vec::new();
+            for (number, series) in curves.series.iter().enumerate() {
+                // A rare chance takes many words, and its bar is too low to need them.
+                let is_rare =
+                    |datum: &&Datum| curves.unit == Unit::Chance && datum.value > 0.0 && datum.value < 1e-3;
+                labels.extend(series.data.iter().filter(|it| !is_rare(it)).map(|datum| label(number, datum)));
+            }
+            if labels.iter().all(|label| label.width() + 2.0 <= self.lane() && scene.has_room_for(label)) {
+                return labels.into_iter().for_each(|label| scene.text_on_paper(label, scene.theme.muted));
+            }
+        }
+        let focus =
+            selected.or(curves.first_lit().filter(|_| curves.form == Form::Lines && curves.target.is_none()));
+        let ([series], Some(mark)) = (&curves.series[..], focus) else { return };
+        let Some(datum) = series.at(mark) else { return };
+        let mut label = label(0, datum).bold(true);
+        if curves.form == Form::Lines {
+            let is_falling = series.at(mark + 1).is_some_and(|next| next.value < datum.value);
+            (label.align, label.at) = match is_falling {
+                true => (Align::Left, (label.at.0 + 5.0, label.at.1 - 3.0)),
+                false => (Align::Right, (label.at.0 - 5.0, label.at.1 - 3.0)),
+            };
+        }
+        let label = label.kept_between(area.left, scene.width - 1.0);
+        if scene.has_room_for(&label) {
+            scene.text_on_paper(label, scene.theme.ink);
+        }
+    }
+
     /// Rings the highlighted and selected points of lines, and outlines a selected bar.
     fn emphasis(&self, scene: &mut Scene, selected: Option<usize>) {
         const MOST_RINGED: usize = 12;
@@ -212,7 +253,7 @@ impl Chart<'_> {
                 let x = self.xs[mark];
                 scene.path(&[(x, self.area.top), (x, self.area.bottom)], scene.theme.muted, 1.0, &[2.0, 3.0]);
             }
-            for (number, series) in curves.series.iter().enumerate() {
+            for (number, series) in curves.series.iter().enumerate().rev() {
                 let Some(datum) = series.at(mark) else { continue };
                 let (x, y) = self.spot(number, mark, datum.value);
                 if curves.form == Form::Lines {
