@@ -1,12 +1,16 @@
 //! Users' text, made safe to write and cut to fit.
 
-/// `text` without the characters that would steer a terminal or are not allowed in XML.
+/// Whether `c` would steer a terminal, turn the text's direction, or break an XML file.
+pub(crate) fn is_unprintable(c: char) -> bool {
+    c.is_control() || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{fffe}' | '\u{ffff}')
+}
+
+/// `text` with line breaks as its only unprintable characters.
 pub(crate) fn printable(text: &str) -> String {
     let shown = |c: char| match c {
         '\n' => c,
         '\t' | '\r' | '\u{2028}' | '\u{2029}' => ' ',
-        '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{fffe}' | '\u{ffff}' => '\u{fffd}',
-        _ if c.is_control() => '\u{fffd}',
+        _ if is_unprintable(c) => '\u{fffd}',
         _ => c,
     };
     text.chars().map(shown).collect()

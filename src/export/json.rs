@@ -4,6 +4,7 @@ use serde::{Serialize, Serializer};
 
 use super::Document;
 use crate::diagnostic::Diagnostic;
+use crate::plain::is_unprintable;
 use crate::report::{self, Block, Chances, Mark, Odds, Outcome, Report, Shape, Show, Value};
 
 pub(super) fn render(&Document { report, title, link, .. }: &Document) -> String {
@@ -29,12 +30,13 @@ pub(super) fn render(&Document { report, title, link, .. }: &Document) -> String
     without_raw_controls(json) + "\n"
 }
 
-/// JSON lets delete and the upper control characters stand, but a terminal would obey them.
+/// JSON lets some control characters stand, but a terminal would obey them.
 fn without_raw_controls(json: String) -> String {
-    if !json.contains(char::is_control) {
+    if !json.contains(is_unprintable) {
         return json;
     }
-    let escaped = |c: char| if c.is_control() { format!("\\u{:04x}", u32::from(c)) } else { c.to_string() };
+    let escaped =
+        |c: char| if is_unprintable(c) { format!("\\u{:04x}", u32::from(c)) } else { c.to_string() };
     json.chars().map(escaped).collect()
 }
 

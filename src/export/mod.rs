@@ -11,6 +11,8 @@ mod manual;
 mod markdown;
 mod outline;
 mod svg;
+#[cfg(test)]
+mod tests;
 mod text;
 mod title;
 
