@@ -1,6 +1,6 @@
 //! Playing one chunk of trials.
 
-use super::{Stream, Tally};
+use super::{Histogram, Stream, Tally};
 use crate::diagnostic::Result;
 use crate::number::signed;
 
@@ -10,10 +10,30 @@ pub(crate) const CHUNK_TRIALS: u64 = 1000;
 /// Outcomes from `LOWEST_COMMON` up are counted in an array, and the rest in a list.
 const LOWEST_COMMON: i64 = -32;
 const COMMON: usize = 256;
+/// The list is sorted away at this length, since one trial may add a whole army to a slot.
+const MOST_LISTED: usize = 2048;
 
 struct Slot {
     common: [u32; COMMON],
-    others: Vec<i64>,
+    listed: Vec<i64>,
+    sorted: Histogram,
+}
+
+impl Slot {
+    #[inline(never)]
+    fn list(&mut self, outcome: i64) {
+        self.listed.push(outcome);
+        if self.listed.len() >= MOST_LISTED.max(self.sorted.counts().len()) {
+            self.sort_list();
+        }
+    }
+
+    fn sort_list(&mut self) {
+        self.listed.sort_unstable();
+        let runs = self.listed.chunk_by(|a, b| a == b).map(|run| (run[0], run.len() as u64));
+        self.sorted.add(&runs.collect::<Vec<_>>());
+        self.listed.clear();
+    }
 }
 
 /// The results of one experiment within one chunk.
@@ -32,13 +52,17 @@ impl Counts {
         let offset = usize::try_from(outcome.wrapping_sub(LOWEST_COMMON)).ok();
         match offset.and_then(|offset| slot.common.get_mut(offset)) {
             Some(count) => *count += 1,
-            None => slot.others.push(outcome),
+            None => slot.list(outcome),
         }
     }
 
     #[cold]
     fn grow(&mut self, slot: usize) {
-        self.0.resize_with(slot + 1, || Slot { common: [0; COMMON], others: Vec::new() });
+        self.0.resize_with(slot + 1, || Slot {
+            common: [0; COMMON],
+            listed: Vec::new(),
+            sorted: Histogram::default(),
+        });
     }
 }
 
@@ -78,19 +102,17 @@ impl<'a> Chunk<'a> {
         Ok(())
     }
 
-    fn record(&mut self, experiment: &str, counts: Counts) {
+    fn record(&mut self, experiment: &str, mut counts: Counts) {
         self.played.push(experiment.to_owned());
-        for (number, mut slot) in counts.0.into_iter().enumerate() {
+        let histograms = self.tally.slots(experiment, counts.0.len());
+        let mut common = Vec::with_capacity(COMMON);
+        for (histogram, slot) in histograms.iter_mut().zip(&mut counts.0) {
             let seen = slot.common.iter().enumerate().filter(|&(_, &count)| count > 0);
-            let common: Vec<_> =
-                seen.map(|(at, &count)| (LOWEST_COMMON + signed(at), count.into())).collect();
-            let histogram = self.tally.slot(experiment, number);
+            common.clear();
+            common.extend(seen.map(|(at, &count)| (LOWEST_COMMON + signed(at), u64::from(count))));
             histogram.add(&common);
-            if !slot.others.is_empty() {
-                slot.others.sort_unstable();
-                let runs = slot.others.chunk_by(|a, b| a == b).map(|run| (run[0], run.len() as u64));
-                histogram.add(&runs.collect::<Vec<_>>());
-            }
+            slot.sort_list();
+            histogram.add(slot.sorted.counts());
         }
     }
 }
@@ -112,6 +134,15 @@ mod tests {
             chunk.play("wide", wide).unwrap();
         }
         tally
+    }
+
+    #[test]
+    fn a_slot_counts_an_army_in_little_room() {
+        let mut counts = Counts::default();
+        (0..30_000).for_each(|orc| counts.add(0, 500 + orc % 3));
+        assert!(counts.0[0].listed.len() < MOST_LISTED);
+        counts.0[0].sort_list();
+        assert_eq!(counts.0[0].sorted.counts(), [(500, 10_000), (501, 10_000), (502, 10_000)]);
     }
 
     #[test]

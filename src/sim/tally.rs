@@ -37,6 +37,9 @@ impl Histogram {
 
     /// Adds counts whose outcomes ascend.
     pub(super) fn add(&mut self, counts: &[(i64, u64)]) {
+        if counts.is_empty() {
+            return;
+        }
         let mut merged = Vec::with_capacity(self.0.len().max(counts.len()));
         let mut ours = self.0.iter().copied().peekable();
         for &(outcome, count) in counts {
@@ -76,19 +79,20 @@ impl Tally {
     pub fn add(&mut self, other: &Self) -> Result<()> {
         self.trials += other.trials;
         for (experiment, histograms) in &other.experiments {
-            for (slot, histogram) in histograms.iter().enumerate() {
-                self.slot(experiment, slot).add(histogram.counts());
+            for (ours, theirs) in self.slots(experiment, histograms.len()).iter_mut().zip(histograms) {
+                ours.add(theirs.counts());
             }
         }
         self.check_size()
     }
 
-    pub(super) fn slot(&mut self, experiment: &str, slot: usize) -> &mut Histogram {
+    /// An experiment's histograms, at least `count` of them.
+    pub(super) fn slots(&mut self, experiment: &str, count: usize) -> &mut [Histogram] {
         let histograms = self.experiments.entry(experiment.to_owned()).or_default();
-        if histograms.len() <= slot {
-            histograms.resize(slot + 1, Histogram::default());
+        if histograms.len() < count {
+            histograms.resize(count, Histogram::default());
         }
-        &mut histograms[slot]
+        histograms
     }
 
     pub fn check_size(&self) -> Result<()> {
