@@ -1,0 +1,102 @@
+use crate::question::{Declaration, Kind, Param, Preset, View};
+
+pub(in crate::tools) const ABOUT: &str = include_str!("about.md");
+
+const MODIFIERS: Kind = Kind::Whole { min: -100, max: 100 };
+
+pub(super) const MODIFIER: Param = Param::new("modifier", "Modifier", MODIFIERS, "0");
+pub(super) const NAME: Param = Param::new("name", "Name", Kind::Text, "").if_empty("unnamed");
+pub(super) const AID: Param = Param::new("aid", "Aid modifier", MODIFIERS, "")
+    .help("For an ally who aids with another skill.")
+    .if_empty("the same");
+pub(super) const EXTRA_DICE: Param =
+    Param::new("extra-dice", "Extra dice", Kind::Whole { min: 0, max: 8 }, "0")
+        .help("Rolled with the others; as many of the lowest are dropped.");
+pub(super) const OWN_REROLL: Param =
+    Param::new("reroll", "Reroll", Kind::Switch, "false").help("Rolls twice and keeps the better total.");
+
+pub(super) const PARTY: Param = Param::new(
+    "party",
+    "Party",
+    Kind::Records { noun: "member", fields: &[MODIFIER, NAME, AID, EXTRA_DICE, OWN_REROLL], most: 12 },
+    "2,1,0,-1",
+)
+.help("Each member's modifier in the tested skill, with any details.");
+
+pub(super) const TARGET: Param =
+    Param::new("target", "Your difficulty", Kind::Whole { min: -100, max: 1000 }, "")
+        .help("The difficulty that the headline speaks of.")
+        .if_empty("from the table");
+
+pub(super) const DIFFICULTY: Param = Param::new(
+    "difficulty",
+    "Difficulties in the table",
+    Kind::Wholes { min: -100, max: 1000, most: 100 },
+    "6,8,10,12",
+)
+.help("One difficulty, a list or a range.");
+
+pub(super) const ROLL: Param =
+    Param::new("roll", "Base roll", Kind::Dice, "2d6").help("What each member rolls, such as 1d20 or 3d6.");
+
+pub(super) const MAX_BONUS: Param =
+    Param::new("max-bonus", "Cap on aid", Kind::Limit { min: 0, max: 100 }, "1")
+        .help("The most that allies can add under the house rules.")
+        .rare();
+
+pub(super) const LEADER: Param = Param::new("leader", "Most adept", Kind::Text, "")
+    .help("Who rolls when one success is enough: a name, or a place in the party.")
+    .if_empty("the best chance alone")
+    .rare();
+
+pub(super) const WEAKEST: Param = Param::new("weakest", "Least adept", Kind::Text, "")
+    .help("Who rolls when all must succeed together: a name, or a place in the party.")
+    .if_empty("the worst chance alone")
+    .rare();
+
+pub(super) const DICE: Param = Param::new("dice", "Dice for everyone", Kind::Whole { min: 2, max: 10 }, "2")
+    .help("Each one above two gives every member an extra die.")
+    .rare();
+
+pub(super) const REROLL: Param = Param::new("reroll", "Reroll for everyone", Kind::Switch, "false")
+    .help("Every member rolls twice and keeps the better total.")
+    .rare();
+
+pub(in crate::tools) const DECLARATION: Declaration = Declaration {
+    name: "group-check",
+    title: "Group checks",
+    summary: "Eight ways to settle one check for a whole party, in Stars or Worlds Without Number.",
+    params: &[PARTY, TARGET, DIFFICULTY, ROLL, MAX_BONUS, LEADER, WEAKEST, DICE, REROLL],
+    views: &[
+        View { id: "house", label: "House rules", title: "Will the party pull it off?" },
+        View { id: "rules", label: "All rules", title: "Which rule leaves the result in doubt?" },
+        View { id: "aid", label: "Aid", title: "What is aid worth?" },
+        View { id: "leader", label: "Who rolls", title: "Who should lead?" },
+        View { id: "count", label: "Successes", title: "How many of us succeed?" },
+    ],
+    presets: &[
+        Preset {
+            label: "Same skill",
+            about: "Everyone must sneak, and some are poor at it.",
+            keys: &[("party", "2,1,0,-1")],
+        },
+        Preset {
+            label: "Choose skill",
+            about: "Each member picks a skill that they are good at.",
+            keys: &[("party", "2,2,2,2")],
+        },
+        Preset {
+            label: "Expert and specialist",
+            about: "A reroll against an extra die, with allies who aid by other skills.",
+            keys: &[(
+                "party",
+                "1:name=Expert:reroll,1:name=Specialist:extra-dice=1,2:name=Warrior,-1:name=Mage:aid=2",
+            )],
+        },
+        Preset {
+            label: "A d20 game",
+            about: "The same rules with a twenty-sided die.",
+            keys: &[("party", "7,4,2,-1"), ("roll", "1d20"), ("difficulty", "10,15,20,25")],
+        },
+    ],
+};

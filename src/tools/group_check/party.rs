@@ -1,0 +1,76 @@
+//! The members of a party, and what each of them rolls.
+
+use super::declaration::{AID, DICE, EXTRA_DICE, MODIFIER, NAME, OWN_REROLL, PARTY, REROLL, ROLL};
+use crate::diagnostic::{Diagnostic, Result, excerpt};
+use crate::notation::Roll;
+use crate::number::{index, signed, with_sign};
+use crate::question::{Inputs, Param, value};
+
+pub(super) struct Member {
+    pub name: String,
+    pub modifier: i64,
+    pub aid_modifier: i64,
+    /// The base roll with any extra dice.
+    pub roll: Roll,
+    pub extra_dice: i64,
+    pub rerolls: bool,
+}
+
+impl Member {
+    /// `Ann (+2)`.
+    pub fn label(&self) -> String {
+        format!("{} ({})", self.name, with_sign(self.modifier))
+    }
+}
+
+pub(super) fn read(inputs: &Inputs) -> Result<Vec<Member>> {
+    let text = inputs.text(&ROLL);
+    let base = Roll::parse(text).map_err(|error| error.on(ROLL.key))?;
+    let (everyones_extra, everyone_rerolls) = (inputs.whole(&DICE)? - 2, inputs.switch(&REROLL)?);
+    let mut party = Vec::new();
+    for (place, record) in (1..).zip(inputs.records(&PARTY)?) {
+        let modifier = record.whole(&MODIFIER)?;
+        let extra_dice = everyones_extra + record.whole(&EXTRA_DICE)?;
+        party.push(Member {
+            name: match record.text(&NAME).trim() {
+                "" => format!("Member {place}"),
+                name => name.to_owned(),
+            },
+            modifier,
+            aid_modifier: record.optional(&AID, Inputs::whole)?.unwrap_or(modifier),
+            roll: if extra_dice == 0 { base.clone() } else { with_extra_dice(text, extra_dice)? },
+            extra_dice,
+            rerolls: everyone_rerolls || record.switch(&OWN_REROLL)?,
+        });
+    }
+    Ok(party)
+}
+
+/// `2d6` with one extra die is `3d6kh2`.
+fn with_extra_dice(base: &str, extra_dice: i64) -> Result<Roll> {
+    let plain = base.trim().split_once(['d', 'D']).and_then(|(count, sides)| {
+        let count = if count.is_empty() { 1 } else { count.trim().parse::<u32>().ok()? };
+        let sides = if sides == "%" { 100 } else { sides.trim().parse::<u32>().ok()? };
+        Roll::parse(&format!("{}d{sides}kh{count}", i64::from(count) + extra_dice)).ok()
+    });
+    plain.ok_or_else(|| {
+        Diagnostic::new(format!("Extra dice can't be added to {}.", excerpt(base.trim())))
+            .hint("Use plain dice such as 3d6, or take the extra dice away.")
+            .on(ROLL.key)
+    })
+}
+
+/// The member that `param` names, by name or by place.
+pub(super) fn find(party: &[Member], inputs: &Inputs, param: &Param) -> Result<Option<usize>> {
+    let wanted = inputs.text(param).trim();
+    if wanted.is_empty() {
+        return Ok(None);
+    }
+    let by_name = party.iter().position(|member| member.name.to_lowercase() == wanted.to_lowercase());
+    let by_place = || value::whole_within(wanted, 1, signed(party.len())).ok().map(|place| index(place - 1));
+    by_name.or_else(by_place).map(Some).ok_or_else(|| {
+        Diagnostic::new(format!("{} is not in the party.", excerpt(wanted)))
+            .hint(format!("Type a member's name, or a place from 1 to {}.", party.len()))
+            .on(param.key)
+    })
+}

@@ -1,0 +1,176 @@
+use serde_json::{Value as Json, json};
+
+use crate::report::{Block, Mark, Report};
+use crate::testing::{ask, assert_close, assert_trials_agree, figure, reference, refusal, table};
+use crate::tools::cases::{ask_case, assert_matches, cases, headline};
+
+const TOOL: &str = "group-check";
+const NAMES: [(&str, &str); 8] = [
+    ("everyone", "Everyone succeeds"),
+    ("at_least_one", "Anyone succeeds"),
+    ("at_least_half", "Half succeed"),
+    ("least_adept_one_help", "Weakest rolls, with aid"),
+    ("least_adept_all_help", "Weakest rolls, no cap"),
+    ("most_adept_one_help", "Strongest rolls, with aid"),
+    ("most_adept_all_help", "Strongest rolls, no cap"),
+    ("sum", "Totals added up"),
+];
+
+fn party<'a>(members: impl IntoIterator<Item = &'a Json>) -> String {
+    let member = |member: &Json| match member["dice"].as_i64() {
+        Some(dice) => format!("{}:extra-dice={}:reroll={}", member["modifier"], dice - 2, member["reroll"]),
+        None => member.to_string(),
+    };
+    members.into_iter().map(member).collect::<Vec<_>>().join(",")
+}
+
+/// Visits each figure of a table of rules with the one that `expected` gives.
+fn each_rule(inputs: &Json, expected: &Json, visit: fn(f64, &Json)) -> usize {
+    let keys =
+        json!({"party": party(inputs["party"].as_array().unwrap()), "difficulty": inputs["difficulties"]});
+    let report = ask_case(TOOL, "rules", &keys);
+    let difficulties = inputs["difficulties"].as_array().unwrap();
+    for (key, name) in NAMES {
+        for (at, difficulty) in difficulties.iter().enumerate() {
+            visit(figure(&report, "rules", name, &difficulty.to_string()), &expected[key][at]);
+        }
+    }
+    NAMES.len() * difficulties.len()
+}
+
+fn first_cell(report: &Report, id: &str, column: usize) -> String {
+    table(report, id).rows[0][column].text()
+}
+
+#[test]
+fn every_rule_matches_for_every_party() {
+    for (inputs, result) in cases(TOOL, "tables") {
+        each_rule(&inputs, &result, assert_matches);
+    }
+}
+
+#[test]
+fn all_published_figures_match_to_three_decimals() {
+    let rounds_to =
+        |found: f64, printed: &Json| assert_eq!(Some((found * 1e3).round() / 1e3), printed.as_f64());
+    let published = &reference(TOOL)["published"];
+    let figures =
+        ["same_skill", "choose_skill"].map(|it| each_rule(&published[it], &published[it], rounds_to));
+    assert_eq!(figures, [32, 32]);
+}
+
+#[test]
+fn aided_and_solo_checks_match() {
+    for (inputs, result) in [cases(TOOL, "aided"), cases(TOOL, "solo")].concat() {
+        let members = std::iter::once(&inputs["leader"]).chain(inputs["allies"].as_array().unwrap());
+        let (difficulty, cap) = (&inputs["difficulty"], inputs["max_bonus"].as_i64().unwrap_or(1));
+        let keys = json!({"party": party(members), "difficulty": difficulty, "max_bonus": cap, "leader": 1});
+        let report = ask_case(TOOL, "house", &keys);
+        assert_matches(figure(&report, "house-rules", &difficulty.to_string(), "One is enough"), &result);
+    }
+}
+
+#[test]
+fn counts_of_successes_match() {
+    for (inputs, result) in cases(TOOL, "success_count") {
+        let keys =
+            json!({"party": party(inputs["members"].as_array().unwrap()), "target": inputs["difficulty"]});
+        let report = ask_case(TOOL, "count", &keys);
+        let points = &report.distributions().next().unwrap().points;
+        assert_eq!(points.len(), result.as_object().unwrap().len());
+        points.iter().for_each(|(count, chance)| assert_matches(*chance, &result[count.text()]));
+    }
+}
+
+#[test]
+fn opens_on_the_house_rules() {
+    let report = ask(TOOL, &[]);
+    assert_eq!(
+        headline(&report),
+        "Against 8, the party gets through together in 40.7% of checks, or 81.4% if one success is enough."
+    );
+    assert_eq!(first_cell(&report, "who-rolls", 1), "Member 4 (−1)");
+    // The weakest needs an 8 once all three allies have made their 6, 7 and 8.
+    let sweep = f64::from(26 * 21 * 15 * 15) / 1_679_616.0;
+    assert_close(figure(&report, "aid-weakest", "8", "All succeed"), sweep, 1e-12);
+    let everyone: Vec<_> = table(&report, "doubt").rows[4].iter().map(|cell| cell.text()).collect();
+    assert_eq!(everyone, ["Everyone succeeds", "", "6", "8, 10, 12"]);
+}
+
+#[test]
+fn aid_modifiers_count_only_for_aid() {
+    let report = ask(TOOL, &[("party", "-1,0:aid=2,0:aid=2,0:aid=2")]);
+    assert_close(figure(&report, "aid-weakest", "8", "With aid"), 0.413_689_795_762_841, 1e-12);
+    assert_close(figure(&report, "rules", "Everyone succeeds", "8"), 10.0 * 3375.0 / 1_679_616.0, 1e-12);
+}
+
+#[test]
+fn the_best_leader_may_not_be_the_most_adept() {
+    // Against 8, Bo's reroll gives 1 − (15/36)² alone, and Ann has 26/36. Against 13, Ann's 3/36 is better.
+    let report = ask(TOOL, &[("party", "2:name=Ann,1:name=Bo:reroll"), ("difficulty", "8,13")]);
+    let leaders: Vec<_> = table(&report, "aid-strongest").rows.iter().map(|row| row[1].text()).collect();
+    assert_eq!(leaders, ["Bo (+1)", "Ann (+2)"]);
+
+    let report = ask(TOOL, &[("party", "1:name=Ann:aid=9,1:name=Bo:aid=-9"), ("view", "leader")]);
+    assert_eq!(
+        headline(&report),
+        "Against 8, Bo (+1) is the best to lead, and succeeds in 72.2% of checks with aid."
+    );
+    assert!(report.blocks().any(|block| matches!(block, Block::Offers(it) if it[0].label == "Let Bo lead")));
+}
+
+#[test]
+fn other_base_rolls_and_everyones_dice_work() {
+    let report = ask(TOOL, &[("party", "0,5:extra-dice=1"), ("roll", "d20"), ("difficulty", "11")]);
+    assert_close(figure(&report, "rules", "Everyone succeeds", "11"), 0.5 * (1.0 - 0.0625), 1e-12);
+    let report = ask(TOOL, &[("party", "0"), ("dice", "3"), ("reroll", "true")]);
+    let miss = 69.0 / 216.0;
+    assert_close(figure(&report, "rules", "Totals added up", "8"), 1.0 - miss * miss, 1e-12);
+}
+
+#[test]
+fn only_the_impossible_is_zero_and_only_the_certain_is_one() {
+    let report =
+        ask(TOOL, &[("party", &["0:extra-dice=8:reroll"; 12].join(",")), ("difficulty", "2,3,12,13")]);
+    let row = |rule| ["2", "3", "12", "13"].map(|it| figure(&report, "rules", rule, it));
+    for rule in ["Anyone succeeds", "Strongest rolls, with aid", "Totals added up"] {
+        let [certain, nearly, possible, impossible] = row(rule);
+        assert!(certain == 1.0 && nearly < 1.0 && possible > 0.0 && impossible == 0.0, "{rule}");
+    }
+}
+
+#[test]
+fn trials_agree_with_the_exact_chances() {
+    let mixed = "1:reroll,2:extra-dice=1,0:aid=3,-1,-1:aid=-3";
+    assert_trials_agree(&ask(TOOL, &[("party", mixed), ("max-bonus", "2"), ("trials", "10000")]));
+    assert_trials_agree(&ask(TOOL, &[("roll", "1d6!"), ("leader", "3"), ("trials", "4000")]));
+}
+
+#[test]
+fn one_roll_shows_every_die_and_every_verdict() {
+    let keys = [("party", "2:name=Ann:extra-dice=1,0:name=Bo:reroll"), ("play", "1")];
+    let lines = ask(TOOL, &keys).playthrough.unwrap().lines;
+    assert_eq!(lines.len(), 2 + 8);
+    for (line, (dice, modifier)) in lines.iter().zip([(3, 2), (4, 0)]) {
+        let kept: i64 = line.dice.iter().filter(|die| die.mark != Mark::Discarded).map(|die| die.face).sum();
+        let word = if kept + modifier >= 8 { "success" } else { "failure" };
+        assert_eq!((line.dice.len(), line.result.clone()), (dice, format!("{}: {word}", kept + modifier)));
+    }
+}
+
+#[test]
+fn bad_input_is_refused_at_its_field() {
+    let thirteen = ["0"; 13].join(",");
+    let bad: [(&[_], _); 6] = [
+        (&[("party", thirteen.as_str())], "party"),
+        (&[("party", "1,200")], "party"),
+        (&[("leader", "Zed")], "leader"),
+        (&[("roll", "sword")], "roll"),
+        (&[("roll", "1d5000")], "roll"),
+        (&[("roll", "4d6kh3"), ("dice", "3")], "roll"),
+    ];
+    for (keys, key) in bad {
+        let error = refusal(TOOL, keys);
+        assert!(error.key.as_deref() == Some(key) && error.hint.is_some(), "{error:?}");
+    }
+}
