@@ -57,7 +57,15 @@ impl Roll {
     }
 
     pub fn play(&self, stream: &mut Stream) -> Result<i64> {
-        Roller::new(self.setting()).play(stream)?.and_then(Ratio::whole).ok_or_else(|| self.not_whole())
+        self.play_counting(stream, &mut 0)
+    }
+
+    /// Adds the dice drawn and the operations done to `work`.
+    pub fn play_counting(&self, stream: &mut Stream, work: &mut u64) -> Result<i64> {
+        let mut roller = Roller::new(self.setting());
+        let result = roller.play(stream)?;
+        *work += roller.work();
+        result.and_then(Ratio::whole).ok_or_else(|| self.not_whole())
     }
 
     /// The same draws as `play`, with the dice.
