@@ -8,6 +8,7 @@ mod exact;
 mod lexer;
 mod parser;
 mod ratio;
+mod reading;
 mod rule;
 mod syntax;
 mod trial;
@@ -16,11 +17,11 @@ mod trial;
 mod tests;
 
 pub(crate) use cheat_sheet::CHEAT_SHEET;
-pub(crate) use exact::{Exact, Values};
+pub(crate) use exact::{Exact, Fractions};
 pub(crate) use lexer::highlight;
-pub(crate) use parser::Options;
+pub(crate) use parser::{Options, is_same_name};
 pub(crate) use ratio::Ratio;
-pub(crate) use syntax::{Dialect, Line, Script, Setting};
+pub(crate) use syntax::{Dialect, Gives, Line, Script, Setting};
 pub(crate) use trial::Roller;
 
 use crate::budget::Budget;

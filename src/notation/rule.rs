@@ -300,13 +300,6 @@ impl Rule {
     pub fn adds_dice(&self) -> bool {
         self.steps.iter().any(|step| matches!(step, Step::Marks(marks) if marks.adds_dice()))
     }
-
-    /// Whether it counts a single die, as `d20>=11` does, and so is only true or false.
-    pub fn tests_one_die(&self) -> bool {
-        let Score { counts, failures, subtracted, .. } = &self.score;
-        let is_plain = *counts && failures.0.is_empty() && subtracted.0.is_empty();
-        is_plain && !self.adds_dice() && ranks_left(&self.steps, self.count).len() == 1
-    }
 }
 
 impl Step {

@@ -25,14 +25,23 @@ pub(crate) struct Script {
 
 #[derive(Clone, Debug)]
 pub(crate) struct Line {
-    /// As it was typed, with its labels.
-    pub text: String,
-    /// The same, cut to the roll itself.
+    /// Its title or its comment, or else what is rolled.
+    pub name: String,
+    /// The roll as it was typed.
     pub formula: String,
-    /// The names of its outcomes, which are numbered from 0. Empty for a roll that gives numbers.
-    pub outcomes: Vec<String>,
+    pub gives: Gives,
+    /// Its named outcomes, ascending. A name has the same number in every line of a script.
+    pub outcomes: Vec<(i64, String)>,
     pub(super) remarks: Vec<String>,
     pub(super) roll: Expr,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Gives {
+    Numbers,
+    /// 1 when something holds, and 0 when not.
+    Truth,
+    Names,
 }
 
 #[derive(Clone, Debug)]
@@ -131,6 +140,8 @@ pub(super) struct Pool {
     pub inputs: Vec<Expr>,
     /// The rule, where no input can vary.
     pub fixed: Option<Rule>,
+    /// Whether it counts a single die, as `d20>=11` does, and so is only true or false.
+    pub is_test: bool,
 }
 
 /// A position in a pool's `inputs`.
@@ -314,24 +325,24 @@ impl Expr {
         test(&self.node) || self.node.children().iter().any(|child| child.contains(test))
     }
 
-    fn is_comparison(&self) -> bool {
-        match &self.node {
+    /// What is left without a condition.
+    pub fn unconditional(&self) -> &Self {
+        if let Node::Given(pair) = &self.node { &pair[0] } else { self }
+    }
+
+    pub fn is_truth(&self, names: &[Name]) -> bool {
+        match &self.unconditional().node {
             Node::Binary(Binary::Compare(_) | Binary::And | Binary::Or, _) | Node::Unary(Unary::Not, _) => {
                 true
             }
-            Node::Given(pair) => pair[0].is_comparison(),
-            Node::Pool(pool) => pool.fixed.as_ref().is_some_and(Rule::tests_one_die),
+            Node::Name(name) => matches!(&names[*name].meaning, Meaning::Roll(roll) if roll.is_truth(names)),
+            Node::Pool(pool) => pool.is_test,
             _ => false,
         }
     }
 }
 
 impl Line {
-    /// Whether it is 1 when something holds and 0 when not.
-    pub fn is_comparison(&self) -> bool {
-        self.roll.is_comparison()
-    }
-
     pub fn has_condition(&self) -> bool {
         matches!(self.roll.node, Node::Given(_))
     }
@@ -340,16 +351,57 @@ impl Line {
         self.roll.span
     }
 
+    /// Where the result is written, without its condition.
+    pub fn result_span(&self) -> Span {
+        self.roll.unconditional().span
+    }
+
+    pub fn uses_named_rolls(&self) -> bool {
+        self.roll.uses != 0
+    }
+
     /// This line less `other`, with the named rolls that they share rolled once. Neither has a condition.
     pub fn minus(&self, other: &Self) -> Self {
+        self.against(other, Binary::Subtract, "−", Gives::Numbers)
+    }
+
+    /// Whether this line is more than `other`, on the same terms.
+    pub fn beats(&self, other: &Self) -> Self {
+        self.against(other, Binary::Compare(Compare::Above), ">", Gives::Truth)
+    }
+
+    fn against(&self, other: &Self, binary: Binary, sign: &str, gives: Gives) -> Self {
         let pair = Box::new([self.roll.clone(), other.roll.clone()]);
-        let roll = Expr::new(Node::Binary(Binary::Subtract, pair), self.span().to(other.span()));
-        let text = format!("({}) - ({})", self.formula, other.formula);
-        Self { formula: text.clone(), text, outcomes: Vec::new(), remarks: Vec::new(), roll }
+        let roll = Expr::new(Node::Binary(binary, pair), self.span().to(other.span()));
+        let formula = format!("({}) {sign} ({})", self.formula, other.formula);
+        Self { name: formula.clone(), formula, gives, outcomes: Vec::new(), remarks: Vec::new(), roll }
     }
 }
 
 impl Script {
+    /// Whether no result of `line` can be a fraction, as far as its form tells.
+    pub fn is_whole(&self, line: &Line) -> bool {
+        let splits = |node: &Node| match node {
+            Node::Number(number) => number.whole().is_none(),
+            _ => matches!(node, Node::Binary(Binary::Divide | Binary::Power, _)),
+        };
+        let is_rounded = |roll: &Expr| {
+            matches!(roll.unconditional().node, Node::Unary(Unary::Floor | Unary::Ceil | Unary::Round, _))
+        };
+        let mut rolls = self.rolls_used_by(line).map(|(_, roll)| roll).chain([&line.roll]);
+        line.gives != Gives::Numbers
+            || is_rounded(&line.roll)
+            || rolls.all(|roll| is_rounded(roll) || !roll.contains(&splits))
+    }
+
+    pub(super) fn rolls_used_by(&self, line: &Line) -> impl Iterator<Item = (&str, &Expr)> {
+        let uses = line.roll.uses;
+        self.names.iter().enumerate().filter_map(move |(position, name)| match &name.meaning {
+            Meaning::Roll(roll) if uses >> position & 1 == 1 => Some((name.spelling.as_str(), roll)),
+            _ => None,
+        })
+    }
+
     /// Each named number, with its position among the `numbers`.
     pub fn sliders(&self) -> Vec<(usize, &str, Slider)> {
         let slider = |position: usize| match self.names[position].meaning {

@@ -153,6 +153,11 @@ impl Inputs {
         named.map(read).collect()
     }
 
+    /// The names of the `var.NAME` keys, whatever their values.
+    pub fn variable_names(&self) -> Vec<&str> {
+        self.0.keys().filter_map(|(key, _)| key.strip_prefix(VARIABLE_PREFIX)).collect()
+    }
+
     pub fn seed(&self) -> &str {
         Some(self.text(&common::SEED)).filter(|seed| !seed.is_empty()).unwrap_or(common::SEED.if_empty)
     }

@@ -97,7 +97,8 @@ impl Job {
             let mut section =
                 Section { view: view.id.to_owned(), title: view.title.to_owned(), ..Section::default() };
             let outcome = tool.exact(view.id, &mut section, budget);
-            if outcome.is_ok() || !section.blocks.is_empty() {
+            let is_silent = section.headline.is_none() && section.notes.is_empty();
+            if !section.blocks.is_empty() || (outcome.is_ok() && !is_silent) {
                 report.sections.push(section);
             }
             outcome?;

@@ -25,12 +25,14 @@ pub(super) struct Evaluator<'a, W> {
     fixed: u64,
     /// Pools that use no named roll, so that each is worked out once however the names are fixed.
     remembered: Vec<(&'a Pool, Values<W>)>,
+    /// Whether some roll has failed the line's condition.
+    pub has_left_out: bool,
 }
 
 impl<'a, W: Weight> Evaluator<'a, W> {
     pub fn new(setting: Setting<'a>, depth: &'a Depth, budget: &'a Budget) -> Self {
         let named_rolls = vec![Ratio::ZERO; setting.numbers.len()];
-        Self { setting, depth, budget, named_rolls, fixed: 0, remembered: Vec::new() }
+        Self { setting, depth, budget, named_rolls, fixed: 0, remembered: Vec::new(), has_left_out: false }
     }
 
     pub fn values(&mut self, expr: &'a Expr) -> Result<Values<W>> {
@@ -97,13 +99,11 @@ impl<'a, W: Weight> Evaluator<'a, W> {
         failed: Option<&'a Expr>,
     ) -> Result<Values<W>> {
         let truth = self.values(condition)?.map(&|value| Ok((value != Ratio::ZERO).into()), self.budget)?;
-        self.for_each(&truth, &mut |evaluator, truth| match if truth == Ratio::ZERO {
-            failed
-        } else {
-            Some(passed)
-        } {
-            Some(branch) => evaluator.values(branch),
-            None => Ok(Values { points: Vec::new(), tails: Tails::default() }),
+        self.for_each(&truth, &mut |evaluator, truth| {
+            let branch = if truth == Ratio::ZERO { failed } else { Some(passed) };
+            evaluator.has_left_out |= branch.is_none();
+            branch
+                .map_or(Ok(Values { points: Vec::new(), tails: Tails::default() }), |it| evaluator.values(it))
         })
     }
 

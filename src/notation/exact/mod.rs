@@ -11,9 +11,8 @@ mod values;
 
 use std::cell::Cell;
 
-pub(crate) use values::Values;
-
 use evaluate::Evaluator;
+use values::Values;
 
 use super::Ratio;
 use super::syntax::{Binary, Expr, Meaning, Node, Setting, Source};
@@ -70,8 +69,27 @@ pub(crate) struct Exact {
     pub values: Values,
     /// The chance that the roll's condition holds; 1 if it has none.
     pub condition: f64,
+    /// Whether no roll fails the condition.
+    pub always_counts: bool,
     /// A bound on the error of each chance, where the rarest could not be made accurate.
     pub doubt: Option<f64>,
+}
+
+/// A roll's chances as true fractions.
+pub(crate) struct Fractions {
+    values: Values<Fraction>,
+    total: Fraction,
+    /// Each outcome's chance, such as `7/432`.
+    pub texts: Vec<(Ratio, String)>,
+}
+
+impl Fractions {
+    /// The chance of an outcome that passes `test`.
+    pub fn share(&self, test: &dyn Fn(f64) -> bool) -> Option<String> {
+        let mut sum = Fraction::zero();
+        self.values.points.iter().filter(|(value, _)| test(value.to_f64())).for_each(|(_, it)| sum.add(it));
+        sum.over(&self.total).text()
+    }
 }
 
 impl Setting<'_> {
@@ -81,8 +99,9 @@ impl Setting<'_> {
         let reach = if is_sum { 0.0 } else { self.largest_number() };
         let attempt = |rest: f64, budget: &Budget| {
             let depth = Depth { rest, reach, fell_short: Cell::new(false) };
-            let values = Evaluator::new(self, &depth, budget).values(&self.line.roll)?;
-            let (exact, rarest) = finish(values, target, is_sum);
+            let mut evaluator = Evaluator::new(self, &depth, budget);
+            let (mut exact, rarest) = finish(evaluator.values(&self.line.roll)?, target, is_sum);
+            exact.always_counts = !evaluator.has_left_out;
             Ok::<_, Diagnostic>((exact, if depth.fell_short.get() { 0.0 } else { rarest }))
         };
         let mut rest = FIRST_CUT;
@@ -108,7 +127,7 @@ impl Setting<'_> {
     }
 
     /// The chance of each outcome as a true fraction. An error says why there are none.
-    pub fn fractions(self, budget: &Budget) -> Result<Vec<(Ratio, String)>> {
+    pub fn fractions(self, budget: &Budget) -> Result<Fractions> {
         let depth = Depth { rest: 0.0, reach: 0.0, fell_short: Cell::new(false) };
         let own = Budget::new(STEPS_FOR_FRACTIONS);
         let values = Evaluator::<Fraction>::new(self, &depth, &own).values(&self.line.roll);
@@ -116,12 +135,13 @@ impl Setting<'_> {
         let values = values?;
         let total = values.total();
         let texts = values.points.iter().map(|(value, weight)| Some((*value, weight.over(&total).text()?)));
-        texts.collect::<Option<_>>().ok_or_else(|| {
+        let texts = texts.collect::<Option<_>>().ok_or_else(|| {
             Diagnostic::new(format!(
                 "They have more digits than the limit of {}.",
                 grouped(MOST_FRACTION_DIGITS)
             ))
-        })
+        })?;
+        Ok(Fractions { values, total, texts })
     }
 
     /// Whether it only adds up dice and numbers, so that a cut tail can't matter to the other end.
@@ -195,5 +215,5 @@ fn finish(mut values: Values, target: Option<f64>, is_sum: bool) -> (Exact, f64)
     let touched = values.points.iter().skip(if is_sum && !endless_below { mode.unwrap_or(0) } else { 0 });
     let rarest = touched.map(|&(_, chance)| chance).fold(upper.min(lower), f64::min);
     let rarest = if values.points.is_empty() { 0.0 } else { rarest };
-    (Exact { values, condition, doubt: (cut > 0.0).then_some(cut / scale) }, rarest)
+    (Exact { values, condition, always_counts: true, doubt: (cut > 0.0).then_some(cut / scale) }, rarest)
 }

@@ -4,7 +4,7 @@
 //! script    = statement { ( newline | ";" ) statement }
 //! statement = name "=" whole [ "in" whole ".." whole ]          a slider
 //!           | name "=" value                                    a roll that is rolled once
-//!           | value [ ":" band { "," band } ] [ "given" value ]
+//!           | [ title ":" ] value [ ":" band { "," band } ] [ "given" value ]
 //! band      = ( whole [ "+" | "-" | ( "-" | ".." ) whole ] | sign whole | "else" ) words
 //! value     = "if" value "then" value [ "else" value ] | operands and operators, loosest first:
 //!             or, and, not, signs, + -, * / %, unary -, ^
@@ -25,8 +25,10 @@ mod readings;
 mod terms;
 mod values;
 
+pub(crate) use names::is_same_name;
+
 use super::lexer::{Kind, Token, plain, tokens};
-use super::syntax::{Compare, Dialect, Expr, Line, Name, Node, Script};
+use super::syntax::{Compare, Dialect, Expr, Gives, Line, Name, Node, Script};
 use crate::diagnostic::{Diagnostic, Offer, Result, Span, excerpt};
 use crate::number::grouped;
 
@@ -56,8 +58,9 @@ struct Parser<'a> {
     /// A bit for each named number whose value the text doesn't give, and for each still to guess.
     unvalued: u64,
     unguessed: u64,
-    /// The named outcomes of the line being read.
+    /// Every named outcome so far, and a bit for each that the line being read has.
     outcomes: Vec<String>,
+    outcomes_in_line: u128,
     notes: Vec<Diagnostic>,
 }
 
@@ -81,6 +84,7 @@ impl Script {
             unvalued: 0,
             unguessed: 0,
             outcomes,
+            outcomes_in_line: 0,
             notes,
         };
         match parser.lines() {
@@ -112,27 +116,51 @@ impl Parser<'_> {
                 self.end_statement(start)?;
                 continue;
             }
+            let title = self.title();
             let roll = self.roll()?;
             self.end_statement(start)?;
             if lines.len() == MOST_LINES {
                 return Err(over_limit("rolls", MOST_LINES).at(roll.span));
             }
-            lines.push(self.line(roll, start));
+            lines.push(self.line(roll, start, title));
         }
         if lines.is_empty() {
             let missing = || Diagnostic::new("There is no roll here yet.").hint("Type one, such as 2d6+3.");
             let roll = last_named_roll.ok_or_else(|| missing().at(self.token().span))?;
-            let name = self.source(roll.span).to_owned();
-            lines.push(Line {
-                text: name.clone(),
-                formula: name,
-                outcomes: Vec::new(),
-                remarks: Vec::new(),
-                roll,
-            });
+            lines.push(self.line(roll, self.text.len(), None));
         }
         self.note_guesses();
         Ok(lines)
+    }
+
+    /// Words before a colon, unless they are a value that bands follow.
+    fn title(&mut self) -> Option<Span> {
+        let first = self.token();
+        let rest = &self.tokens[self.at..];
+        let colon =
+            rest.iter().position(|it| matches!(it.kind, Kind::Symbol(':') | Kind::Break | Kind::End))?;
+        let is_value = |token: &Token| match token.kind {
+            Kind::Word => self.find_name(token.span).is_some(),
+            kind => kind == Kind::Die,
+        };
+        let has_bands = rest[colon..].windows(2).take(6).any(|pair| {
+            matches!(pair[0].kind, Kind::Number(_) | Kind::Symbol('+' | '-'))
+                && matches!(pair[1].kind, Kind::Word | Kind::Quoted)
+        });
+        let is_title = match first.kind {
+            _ if rest[colon].kind != Kind::Symbol(':') => false,
+            Kind::Quoted => colon == 1,
+            Kind::Word | Kind::Keyword("min" | "max" | "round") => {
+                !(has_bands && rest[..colon].iter().any(is_value))
+            }
+            _ => false,
+        };
+        let span = first.span.to(rest[colon.saturating_sub(1)].span);
+        if !is_title || errors::PROGRAM_WORDS.contains(&self.spelling(first.span).as_str()) {
+            return None;
+        }
+        self.at += colon + 1;
+        Some(span)
     }
 
     fn roll(&mut self) -> Result<Expr> {
@@ -150,7 +178,7 @@ impl Parser<'_> {
             }
             roll = self.expr(Node::Given(Box::new([roll, condition])), span)?;
         }
-        self.check_outcomes(&roll, !self.outcomes.is_empty())?;
+        self.check_outcomes(&roll, self.outcomes_in_line != 0)?;
         Ok(roll)
     }
 
@@ -181,18 +209,27 @@ impl Parser<'_> {
         self.asides.iter().filter(move |aside| range.contains(&aside.span.start))
     }
 
-    fn line(&mut self, roll: Expr, start: usize) -> Line {
-        let whole = self.asides_from(start).fold(roll.span, |span, aside| span.to(aside.span));
-        let remarks = self.asides_from(start).filter(|aside| aside.kind != Kind::Prefix);
+    fn line(&mut self, roll: Expr, start: usize, title: Option<Span>) -> Line {
+        let words = |span: Span| {
+            let trimmed = self.source(span).trim_matches(|c| matches!(plain(c), '[' | ']' | '#' | '"' | ' '));
+            trimmed.replace(['\n', '\r'], " ")
+        };
+        let comment = self.asides_from(start).filter(|aside| aside.kind == Kind::Comment).last();
+        let title = title.or(comment.map(|comment| comment.span));
         let remarks =
-            remarks.map(|aside| self.source(aside.span).trim_matches(['[', ']', '#', ' ']).to_owned());
-        Line {
-            text: self.source(whole).trim().replace(['\n', '\r'], " "),
-            formula: self.source(roll.span).replace(['\n', '\r'], " "),
-            remarks: remarks.filter(|remark| !remark.is_empty()).collect(),
-            outcomes: std::mem::take(&mut self.outcomes),
-            roll,
-        }
+            self.asides_from(start).filter(|aside| aside.kind != Kind::Prefix && Some(aside.span) != title);
+        let remarks = remarks.map(|aside| words(aside.span)).filter(|remark| !remark.is_empty()).collect();
+        let written = |span| self.source(span).replace(['\n', '\r'], " ");
+        let rolled = if let Node::Bands(total, _) = &roll.node { total.span } else { roll.span };
+        let name = title.map(words).filter(|title| !title.is_empty()).unwrap_or_else(|| written(rolled));
+        let formula = written(roll.span);
+        let outcomes = self.take_outcomes();
+        let gives = match outcomes[..] {
+            [] if roll.is_truth(&self.names) => Gives::Truth,
+            [] => Gives::Numbers,
+            _ => Gives::Names,
+        };
+        Line { name, formula, gives, outcomes, remarks, roll }
     }
 
     fn ahead(&self, count: usize) -> Token {

@@ -9,7 +9,7 @@ use crate::number::{grouped, listed};
 
 const MOST_NAMES: usize = 64;
 
-fn is_same_name(a: &str, b: &str) -> bool {
+pub(crate) fn is_same_name(a: &str, b: &str) -> bool {
     a.chars().map(plain).eq(b.chars().map(plain))
 }
 
@@ -46,7 +46,8 @@ impl Parser<'_> {
             min: number.saturating_mul(2).min(0),
             max: number.saturating_mul(2).max(10),
         };
-        if self.take(Kind::Keyword("in")) {
+        let has_range = self.take(Kind::Keyword("in"));
+        if has_range {
             let start = self.token().span;
             slider.min = self.whole()?;
             let is_range = self.take(Kind::Symbol('…')) || self.take(Kind::Symbol('-'));
@@ -57,7 +58,9 @@ impl Parser<'_> {
                     .at(self.since(start)));
             }
         }
-        self.add_name(span, Meaning::Number(slider)).map(|_| None)
+        let name = self.add_name(span, Meaning::Number(slider))?;
+        self.unguessed |= u64::from(!has_range) << name;
+        Ok(None)
     }
 
     fn add_name(&mut self, span: Span, meaning: Meaning) -> Result<usize> {
@@ -98,13 +101,18 @@ impl Parser<'_> {
         self.named(name, span)
     }
 
-    /// Gives a name that has no value one that suits the first place where it stands alone.
-    pub(super) fn guess(&mut self, expr: &Expr, slider: Slider) {
+    /// Gives a name the range, and if need be the value, that suits the first place where it stands alone.
+    pub(super) fn guess(&mut self, expr: &Expr, suited: Slider) {
         if let Node::Name(name) = expr.node
             && self.unguessed >> name & 1 == 1
+            && let Meaning::Number(slider) = &mut self.names[name].meaning
         {
             self.unguessed ^= 1 << name;
-            self.names[name].meaning = Meaning::Number(slider);
+            if self.unvalued >> name & 1 == 1 {
+                *slider = suited;
+            } else if (suited.min..=suited.max).contains(&slider.value) {
+                *slider = Slider { value: slider.value, ..suited };
+            }
         }
     }
 

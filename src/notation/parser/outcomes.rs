@@ -14,7 +14,7 @@ impl Parser<'_> {
     /// The number of the outcome that the text at `span` names.
     pub(super) fn outcome(&mut self, span: Span) -> Result<i64> {
         let name = self.source(span).trim_matches(|c| matches!(plain(c), '"' | ' ')).to_owned();
-        if self.outcomes.len() == MOST_OUTCOMES {
+        if self.outcomes.len() >= MOST_OUTCOMES && !self.outcomes.contains(&name) {
             return Err(over_limit("named outcomes", MOST_OUTCOMES).at(span));
         }
         Ok(self.number_outcome(name))
@@ -26,10 +26,21 @@ impl Parser<'_> {
     }
 
     fn number_outcome(&mut self, name: String) -> i64 {
-        signed(self.outcomes.iter().position(|known| *known == name).unwrap_or_else(|| {
+        let number = self.outcomes.iter().position(|known| *known == name).unwrap_or_else(|| {
             self.outcomes.push(name);
             self.outcomes.len() - 1
-        }))
+        });
+        self.outcomes_in_line |= 1 << number;
+        signed(number)
+    }
+
+    pub(super) fn take_outcomes(&mut self) -> Vec<(i64, String)> {
+        let used = std::mem::take(&mut self.outcomes_in_line);
+        (0..)
+            .zip(&self.outcomes)
+            .filter(|(number, _)| used >> number & 1 == 1)
+            .map(|(number, name)| (number, name.clone()))
+            .collect()
     }
 
     pub(super) fn bands(&mut self, total: Expr) -> Result<Expr> {

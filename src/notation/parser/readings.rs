@@ -106,6 +106,10 @@ impl Parser<'_> {
             .hint("Add a success test first, as in 5d10>=6f1.")
             .at(draft.spans[position]));
         }
+        draft.pool.is_test = left == Some(1)
+            && draft.has_fixed_count()
+            && draft.counts()
+            && !draft.has(|it| matches!(it, Modifier::Deduct(_) | Modifier::SubtractFaces(_)));
         self.settle_order(draft);
         Ok(())
     }
@@ -169,7 +173,6 @@ impl Parser<'_> {
     /// Refuses to drop more dice than there are, and gives how many are left if the text settles that.
     fn check_selections(&mut self, draft: &Draft) -> Result<Option<i64>> {
         let mut left = draft.count.filter(|&count| count >= 0);
-        let is_fixed = draft.is_group() || draft.pool.inputs[0].constant(&|_| None).is_some();
         for (&modifier, &span) in draft.pool.modifiers.iter().zip(&draft.spans) {
             let (selection, amount) = match modifier {
                 Modifier::Select(selection, amount) => (selection, &draft.pool.inputs[amount]),
@@ -178,7 +181,7 @@ impl Parser<'_> {
             };
             let amount = amount.constant(&|_| None).and_then(|amount| amount.whole());
             let Some((dice, amount)) = left.zip(amount) else { return Ok(None) };
-            if amount > dice && is_fixed {
+            if amount > dice && draft.has_fixed_count() {
                 let amount = grouped(amount);
                 if matches!(selection, Selection::DropHighest | Selection::DropLowest) {
                     return Err(self.drops_too_many(draft, span, &amount, dice));

@@ -34,7 +34,7 @@ pub(super) struct Draft {
 impl Draft {
     fn new(source: Source, inputs: Vec<Expr>, start: Span) -> Self {
         Self {
-            pool: Pool { source, modifiers: Vec::new(), inputs, fixed: None },
+            pool: Pool { source, modifiers: Vec::new(), inputs, fixed: None, is_test: false },
             start,
             faces: None,
             count: None,
@@ -57,6 +57,11 @@ impl Draft {
 
     pub fn has(&self, test: fn(&Modifier) -> bool) -> bool {
         self.pool.modifiers.iter().any(test)
+    }
+
+    /// Whether no slider or roll can change the number of its dice or entries.
+    pub fn has_fixed_count(&self) -> bool {
+        self.is_group() || self.pool.inputs[0].constant(&|_| None).is_some()
     }
 
     pub fn counts(&self) -> bool {

@@ -1,7 +1,126 @@
-//! Reserves the tool's name.
+//! Any roll in table notation.
 
-use crate::question::Declaration;
+mod calculation;
+mod declaration;
+mod figure;
+mod gallery;
+mod headline;
+mod odds;
+mod sliders;
+mod sweep;
+mod trial;
+mod versus;
 
-pub(super) use super::earthdawn::{ABOUT, Model};
+#[cfg(test)]
+mod tests;
 
-pub(super) const DECLARATION: Declaration = Declaration { name: "roll", ..super::earthdawn::DECLARATION };
+pub(super) use declaration::{ABOUT, DECLARATION};
+
+use declaration::{DIALECT, FRACTIONS, ROLL, TARGET};
+use sliders::Sliders;
+
+use super::Tool;
+use crate::budget::Budget;
+use crate::diagnostic::Result;
+use crate::notation::{Dialect, Line, Options, Script, Setting};
+use crate::question::{Inputs, common, value};
+use crate::report::{Control, Playthrough, Section};
+use crate::sim::{Chunk, Stream};
+
+pub(super) struct Model {
+    text: String,
+    script: Script,
+    sliders: Sliders,
+    target: Option<f64>,
+    /// Whether the target is to be rolled under.
+    is_at_most: bool,
+    wants_fractions: bool,
+    /// Whether trials will come, and so can stand in for what is too large to calculate.
+    has_trials: bool,
+    /// Whether a view was asked for by name. If not, the answer's distributions are the rolls alone.
+    has_view: bool,
+}
+
+fn script(inputs: &Inputs) -> Result<Script> {
+    let dialect = match inputs.choice(&DIALECT) {
+        Ok("roll20") => Dialect::Roll20,
+        Ok("foundry") => Dialect::Foundry,
+        _ => Dialect::Default,
+    };
+    let options = Options { dialect, known: &inputs.variable_names(), key: Some(ROLL.key) };
+    Script::parse(inputs.text(&ROLL), options).map_err(|error| error.on(ROLL.key))
+}
+
+/// A comma in `1,000` groups thousands, although in `2,5` it is a decimal point.
+fn target(inputs: &Inputs) -> Result<Option<f64>> {
+    let whole = value::whole(inputs.text(&TARGET)).ok().map(|whole| whole as f64);
+    Ok(whole.or(inputs.optional(&TARGET, Inputs::real)?))
+}
+
+impl Model {
+    /// A line with the values that the sliders stand at.
+    fn setting<'a>(&'a self, line: &'a Line) -> Setting<'a> {
+        Setting { script: &self.script, line, numbers: &self.sliders.numbers }
+    }
+}
+
+impl Tool for Model {
+    fn prepare(inputs: &Inputs, _: &Budget) -> Result<Self> {
+        let script = script(inputs)?;
+        Ok(Self {
+            text: inputs.text(&ROLL).to_owned(),
+            sliders: Sliders::read(&script, inputs)?,
+            script,
+            target: target(inputs)?,
+            is_at_most: inputs.choice(&common::SHOW)? == "at-most",
+            wants_fractions: inputs.switch(&FRACTIONS)?,
+            has_trials: inputs.trials() > 0,
+            has_view: inputs.has(&common::VIEW),
+        })
+    }
+
+    fn controls(inputs: &Inputs) -> Vec<Control> {
+        script(inputs).map_or_else(|_| Vec::new(), |script| sliders::controls(&script, inputs))
+    }
+
+    fn exact(&self, view: &str, section: &mut Section, budget: &Budget) -> Result<()> {
+        if view == "odds" || self.has_view {
+            section.notes.extend(self.script.notes.iter().map(|note| note.clone().on(ROLL.key)));
+            section.notes.extend_from_slice(&self.sliders.notes);
+        }
+        let outcome = if view == "odds" {
+            odds::view(self, section, budget)
+        } else {
+            versus::view(self, section, budget)
+        };
+        outcome.map_err(|error| error.on(ROLL.key))
+    }
+
+    fn trials(&self, view: &str, chunk: &mut Chunk) -> Result<()> {
+        let outcome = if view == "odds" {
+            trial::play(self, &self.script.lines, &self.sliders.every_setting(), chunk)
+        } else {
+            trial::play(self, &versus::contests(self), std::slice::from_ref(&self.sliders.numbers), chunk)
+        };
+        outcome.map_err(|error| error.on(ROLL.key))
+    }
+
+    fn play_once(&self, view: &str, dice: &mut Stream, _: &Budget) -> Result<Playthrough> {
+        let outcome = match versus::pair(self) {
+            Some(pair) if view == "versus" => trial::show_contest(self, pair, dice),
+            _ => trial::show(self, dice),
+        };
+        outcome.map_err(|error| error.on(ROLL.key))
+    }
+
+    fn conclude(&self, section: &mut Section) {
+        figure::fill_in_estimates(section);
+        if section.headline.is_none() {
+            if section.view == "odds" {
+                odds::conclude(self, section)
+            } else {
+                versus::conclude(self, section)
+            }
+        }
+    }
+}

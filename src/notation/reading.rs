@@ -1,0 +1,392 @@
+//! A roll in plain words, so that a player can see that it was read as meant.
+//!
+//! What happens to the leftmost dice is told as steps, in order. Anything else is a phrase within them.
+
+use super::syntax::{
+    Band, Binary, Compare, Explosion, Expr, Modifier, Node, Pool, Selection, Setting, Sides, Source, Test,
+    Unary,
+};
+use crate::diagnostic::excerpt;
+use crate::number::{grouped, index, listed};
+
+const LONGEST: usize = 600;
+const SMALL_NUMBERS: [&str; 13] =
+    ["no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve"];
+
+/// `a`, `a, then b`, `a, b, then c`.
+fn in_turn(steps: &[String]) -> String {
+    match steps {
+        [most @ .., last] if !most.is_empty() => format!("{}, then {last}", most.join(", ")),
+        _ => steps.concat(),
+    }
+}
+
+fn sentence(words: &str) -> String {
+    let (first, rest) = words.split_at_checked(1).unwrap_or(("", words));
+    format!("{}{rest}.", first.to_ascii_uppercase())
+}
+
+fn relation(compare: Compare, target: &str) -> String {
+    match compare {
+        Compare::Equal => target.to_owned(),
+        Compare::Unequal => format!("anything but {target}"),
+        Compare::Below => format!("less than {target}"),
+        Compare::AtMost => format!("{target} or less"),
+        Compare::Above => format!("more than {target}"),
+        Compare::AtLeast => format!("{target} or more"),
+    }
+}
+
+fn written(expr: &Expr) -> Option<i64> {
+    if let Node::Number(number) = expr.node { number.whole() } else { None }
+}
+
+impl Setting<'_> {
+    pub fn reading(self) -> String {
+        let roll = &self.line.roll;
+        let mut sentences = Vec::new();
+        for (name, roll) in self.script.rolls_used_by(self.line) {
+            sentences.push(sentence(&format!("{}, and call it {name}", self.steps(roll).join(", "))));
+        }
+        sentences.push(sentence(&in_turn(&self.steps(roll.unconditional()))));
+        if let Node::Given(pair) = &roll.node {
+            sentences.push(format!("Count only the rolls where {}.", self.condition(&pair[1])));
+        }
+        let numbers = self.named_numbers();
+        if !numbers.is_empty() {
+            sentences.push(format!("Here {}.", listed(&numbers)));
+        }
+        let labels: Vec<String> = self.line.remarks.iter().map(|remark| excerpt(remark)).collect();
+        if !labels.is_empty() {
+            sentences.push(format!("Labelled {}.", listed(&labels)));
+        }
+        let reading = sentences.join(" ");
+        reading
+            .char_indices()
+            .nth(LONGEST)
+            .map_or_else(|| reading.clone(), |(cut, _)| format!("{}…", &reading[..cut]))
+    }
+
+    fn named_numbers(self) -> Vec<String> {
+        let is_used = |position: usize| {
+            let mut rolls =
+                self.script.rolls_used_by(self.line).map(|(_, roll)| roll).chain([&self.line.roll]);
+            rolls.any(|roll| roll.contains(&|node| matches!(node, Node::Name(name) if *name == position)))
+        };
+        let used = self.script.sliders().into_iter().filter(|&(position, ..)| is_used(position));
+        used.map(|(position, name, _)| format!("{name} is {}", grouped(self.numbers[position]))).collect()
+    }
+
+    fn steps(self, expr: &Expr) -> Vec<String> {
+        let (first, next) = match &expr.node {
+            Node::Pool(pool) => return self.pool(pool),
+            Node::If(_) => return vec![self.branches(expr)],
+            Node::Binary(Binary::And | Binary::Or, _) | Node::Unary(Unary::Not, _) => {
+                return vec![format!("see whether {}", self.condition(expr))];
+            }
+            Node::Binary(binary, pair) => (&pair[0], self.operation(*binary, &pair[1])),
+            Node::Bands(total, bands) => (&**total, self.bands(bands)),
+            Node::Unary(unary, inner) if inner.constant(&|_| Some(1)).is_none() => {
+                let step = match unary {
+                    Unary::Floor => "round down",
+                    Unary::Ceil => "round up",
+                    Unary::Round => "round to the nearest whole number",
+                    Unary::Abs => "drop any minus sign",
+                    Unary::Negate | Unary::Not => "reverse the sign",
+                };
+                (&**inner, step.to_owned())
+            }
+            _ => return vec![format!("take {}", self.phrase(expr))],
+        };
+        let mut steps = self.steps(first);
+        steps.push(next);
+        steps
+    }
+
+    fn operation(self, binary: Binary, right: &Expr) -> String {
+        let right = self.part(right);
+        match binary {
+            Binary::Subtract => format!("subtract {right}"),
+            Binary::Multiply => format!("multiply by {right}"),
+            Binary::Divide => format!("divide by {right}"),
+            Binary::Remainder => format!("take the remainder on dividing by {right}"),
+            Binary::Power => format!("raise to the power of {right}"),
+            Binary::Min => format!("take the lower of that and {right}"),
+            Binary::Max => format!("take the higher of that and {right}"),
+            Binary::Compare(compare) => format!("see whether the total is {}", relation(compare, &right)),
+            Binary::Add | Binary::And | Binary::Or => format!("add {right}"),
+        }
+    }
+
+    fn branches(self, expr: &Expr) -> String {
+        match &expr.node {
+            Node::If(parts) => {
+                let (condition, passed) = (self.condition(&parts[0]), self.part_of_branch(&parts[1]));
+                format!("if {condition}, {passed}; otherwise {}", self.branches(&parts[2]))
+            }
+            _ => self.phrase(expr),
+        }
+    }
+
+    fn part_of_branch(self, expr: &Expr) -> String {
+        if matches!(expr.node, Node::If(_)) { self.part(expr) } else { self.phrase(expr) }
+    }
+
+    fn condition(self, expr: &Expr) -> String {
+        let is_logic = |expr: &Expr| matches!(expr.node, Node::Binary(Binary::And | Binary::Or, _));
+        match &expr.node {
+            Node::Binary(Binary::Compare(compare), pair) => {
+                format!("{} is {}", self.phrase(&pair[0]), relation(*compare, &self.part(&pair[1])))
+            }
+            Node::Binary(binary @ (Binary::And | Binary::Or), pair) => {
+                let side = |side: &Expr| match &side.node {
+                    Node::Binary(inner, _) if is_logic(side) && inner != binary => {
+                        format!("({})", self.condition(side))
+                    }
+                    _ => self.condition(side),
+                };
+                format!(
+                    "{} {} {}",
+                    side(&pair[0]),
+                    if *binary == Binary::And { "and" } else { "or" },
+                    side(&pair[1])
+                )
+            }
+            Node::Unary(Unary::Not, inner) => format!("it is not so that ({})", self.condition(inner)),
+            _ if expr.is_truth(&self.script.names) => format!("{} holds", self.phrase(expr)),
+            _ => format!("{} is not 0", self.phrase(expr)),
+        }
+    }
+
+    fn bands(self, bands: &[Band]) -> String {
+        let band = |band: &Band| {
+            let totals = match band.tests[..] {
+                [] => "any other total".to_owned(),
+                [(compare, edge)] => relation(compare, &edge.text()),
+                [(_, low), .., (_, high)] => format!("{} to {}", low.text(), high.text()),
+            };
+            format!("{totals} as {}", self.outcome(band.outcome))
+        };
+        let named =
+            bands.iter().filter(|band| !band.tests.is_empty() || self.outcome(band.outcome) != "“other”");
+        format!("read {}", listed(&named.map(band).collect::<Vec<_>>()))
+    }
+
+    fn outcome(self, number: i64) -> String {
+        self.line
+            .outcomes
+            .iter()
+            .find(|(it, _)| *it == number)
+            .map_or_else(String::new, |(_, name)| excerpt(name))
+    }
+
+    /// A phrase that stands inside another, in brackets if it has parts of its own.
+    fn part(self, expr: &Expr) -> String {
+        match &expr.node {
+            Node::Unary(Unary::Negate, _)
+            | Node::Number(_)
+            | Node::Name(_)
+            | Node::Outcome(_)
+            | Node::Pool(_) => self.phrase(expr),
+            _ => format!("({})", self.phrase(expr)),
+        }
+    }
+
+    fn phrase(self, expr: &Expr) -> String {
+        match &expr.node {
+            Node::Number(number) => number.text(),
+            Node::Name(name) => self.script.names[*name].spelling.clone(),
+            Node::Outcome(outcome) => self.outcome(*outcome),
+            Node::Unary(Unary::Negate, inner) => format!("minus {}", self.part(inner)),
+            Node::Unary(Unary::Floor, inner) => format!("{}, rounded down", self.phrase(inner)),
+            Node::Unary(Unary::Ceil, inner) => format!("{}, rounded up", self.phrase(inner)),
+            Node::Unary(Unary::Round, inner) => format!("{}, rounded", self.phrase(inner)),
+            Node::Unary(Unary::Abs, inner) => format!("{}, without its sign", self.phrase(inner)),
+            Node::Binary(Binary::Compare(_) | Binary::And | Binary::Or, _) | Node::Unary(Unary::Not, _) => {
+                format!("1 if {}", self.condition(expr))
+            }
+            Node::Binary(binary, pair) => self.arithmetic(*binary, pair),
+            Node::If(_) => self.branches(expr),
+            Node::Pool(pool) => match &self.pool_steps(pool)[..] {
+                [] => self.source(pool),
+                steps => format!("{} ({})", self.source(pool), in_turn(steps)),
+            },
+            Node::Given(pair) => self.phrase(&pair[0]),
+            Node::Bands(total, _) => self.phrase(total),
+        }
+    }
+
+    fn arithmetic(self, binary: Binary, [left, right]: &[Expr; 2]) -> String {
+        let is_sum = |it: Binary| matches!(it, Binary::Add | Binary::Subtract);
+        let continues = is_sum(binary) && matches!(left.node, Node::Binary(inner, _) if is_sum(inner));
+        let (left, right) = (if continues { self.phrase(left) } else { self.part(left) }, self.part(right));
+        let word = match binary {
+            Binary::Min => return format!("the lower of {left} and {right}"),
+            Binary::Max => return format!("the higher of {left} and {right}"),
+            Binary::Subtract => "minus",
+            Binary::Multiply => "times",
+            Binary::Divide => "divided by",
+            Binary::Remainder => "modulo",
+            Binary::Power => "to the power of",
+            _ => "plus",
+        };
+        format!("{left} {word} {right}")
+    }
+
+    fn amount(self, expr: &Expr) -> String {
+        let small = written(expr).and_then(|number| SMALL_NUMBERS.get(index(number)));
+        match &expr.node {
+            Node::Pool(_) => format!("({})", self.phrase(expr)),
+            _ => small.map_or_else(|| self.part(expr), |&word| word.to_owned()),
+        }
+    }
+
+    fn source(self, pool: &Pool) -> String {
+        match &pool.source {
+            Source::Dice { count, sides } => {
+                let noun = if written(&pool.inputs[*count]) == Some(1) { "die" } else { "dice" };
+                let dice = match sides {
+                    Sides::Numbered(sides) => match written(&pool.inputs[*sides]) {
+                        Some(sides) => format!("d{sides}"),
+                        None => format!("{noun} of {} sides", self.part(&pool.inputs[*sides])),
+                    },
+                    Sides::Listed(_, Some("Fate")) => format!("Fate {noun}"),
+                    Sides::Listed(_, Some(name)) => (*name).to_owned(),
+                    Sides::Listed(faces, None) => format!("{noun} with {}", described_faces(faces)),
+                };
+                format!("{} {dice}", self.amount(&pool.inputs[*count]))
+            }
+            Source::Totals(totals) => {
+                format!(
+                    "the totals of {}",
+                    listed(&totals.iter().map(|it| self.part(it)).collect::<Vec<_>>())
+                )
+            }
+            Source::Pooled { terms, .. } => {
+                let term = |term: &Pool| match &self.pool_steps(term)[..] {
+                    [] => self.source(term),
+                    steps => format!("{} ({})", self.source(term), in_turn(steps)),
+                };
+                format!("{} as one pool", listed(&terms.iter().map(term).collect::<Vec<_>>()))
+            }
+        }
+    }
+
+    fn pool(self, pool: &Pool) -> Vec<String> {
+        let verb = if matches!(pool.source, Source::Totals(_)) { "take" } else { "roll" };
+        let mut steps = vec![format!("{verb} {}", self.source(pool))];
+        steps.extend(self.pool_steps(pool));
+        let is_one = |input: usize| written(&pool.inputs[input]) == Some(1);
+        let mut leaves_one = matches!(pool.source, Source::Dice { count, .. } if is_one(count));
+        for modifier in &pool.modifiers {
+            leaves_one = match *modifier {
+                Modifier::Count(_) => return steps,
+                Modifier::Select(Selection::KeepHighest | Selection::KeepLowest, amount) => {
+                    leaves_one || is_one(amount)
+                }
+                Modifier::Explode(explosion, _) => leaves_one && explosion.compounds,
+                _ => leaves_one,
+            };
+        }
+        match &mut steps[..] {
+            _ if leaves_one => {}
+            [only] => only.push_str(" and add them"),
+            _ => steps.push("add them up".to_owned()),
+        }
+        steps
+    }
+
+    fn pool_steps(self, pool: &Pool) -> Vec<String> {
+        let is_late = |it: &&Modifier| match it {
+            Modifier::Explode(explosion, _) => explosion.uncounted,
+            _ => matches!(it, Modifier::Count(_) | Modifier::Deduct(_) | Modifier::SubtractFaces(_)),
+        };
+        let step = |modifier: &Modifier| self.modifier(pool, *modifier);
+        let mut steps: Vec<String> =
+            pool.modifiers.iter().filter(|it| !is_late(it)).filter_map(step).collect();
+        if let Source::Pooled { bonus: Some(bonus), .. } = pool.source {
+            steps.push(format!("add {} to each die", self.part(&pool.inputs[bonus])));
+        }
+        steps.extend(pool.modifiers.iter().filter(is_late).filter_map(step));
+        steps
+    }
+
+    fn modifier(self, pool: &Pool, modifier: Modifier) -> Option<String> {
+        let test = |test| self.test(pool, test);
+        let is_group = matches!(pool.source, Source::Totals(_));
+        Some(match modifier {
+            Modifier::Select(selection, amount) => {
+                let verb = match selection {
+                    Selection::KeepHighest => "keep the highest",
+                    Selection::KeepLowest => "keep the lowest",
+                    Selection::DropHighest => "drop the highest",
+                    Selection::DropLowest => "drop the lowest",
+                };
+                match written(&pool.inputs[amount]) {
+                    Some(1) => verb.to_owned(),
+                    Some(0) => format!("{verb} 0"),
+                    _ => format!("{verb} {}", self.amount(&pool.inputs[amount])),
+                }
+            }
+            Modifier::Reroll { once: true, test: it } => format!("reroll {} once", test(it)),
+            Modifier::Reroll { test: it, .. } => format!("reroll {} until it is gone", test(it)),
+            Modifier::Explode(explosion, it) => described_explosion(explosion, &test(it)),
+            Modifier::Then => return None,
+            Modifier::RaiseTo(limit) => {
+                format!("raise each die to at least {}", self.part(&pool.inputs[limit]))
+            }
+            Modifier::LowerTo(limit) => {
+                format!("lower each die to at most {}", self.part(&pool.inputs[limit]))
+            }
+            Modifier::Unique { once: true } => "reroll duplicates once".to_owned(),
+            Modifier::Unique { .. } => "reroll duplicates until all differ".to_owned(),
+            Modifier::Count(it) if pool.is_test => format!("see whether it is {}", test(it)),
+            Modifier::Count(it) if is_group => format!("count those that are {}", test(it)),
+            Modifier::Count(it) => format!("count the dice showing {}", test(it)),
+            Modifier::Deduct(it) => format!("subtract 1 for each showing {}", test(it)),
+            Modifier::SubtractFaces(it) => format!("make negative each die showing {}", test(it)),
+        })
+    }
+
+    fn test(self, pool: &Pool, test: Test) -> String {
+        let ends = pool.fixed.as_ref().filter(|rule| rule.count > 0).map(|rule| rule.faces.ends());
+        let ends = ends.or(match &pool.source {
+            Source::Dice { sides: Sides::Numbered(sides), .. } => {
+                written(&pool.inputs[*sides]).map(|top| (1, top))
+            }
+            _ => None,
+        });
+        match test {
+            Test::Top => ends.map_or_else(|| "the top face".to_owned(), |(_, top)| grouped(top)),
+            Test::Bottom => ends.map_or_else(|| "the bottom face".to_owned(), |(bottom, _)| grouped(bottom)),
+            Test::Even => "an even number".to_owned(),
+            Test::Odd => "an odd number".to_owned(),
+            Test::Against(compare, target) => {
+                let target = &pool.inputs[target];
+                let is_rolled = target.contains(&|node| matches!(node, Node::Pool(_)));
+                let once = if is_rolled { " (rolled once for all)" } else { "" };
+                relation(compare, &self.part(target)) + once
+            }
+        }
+    }
+}
+
+fn described_explosion(explosion: Explosion, faces: &str) -> String {
+    let less = if explosion.penetrates { ", less 1" } else { "" };
+    let action = match explosion {
+        Explosion { compounds: true, .. } => "another roll into the same die",
+        Explosion { uncounted: true, .. } => "the face of another die",
+        _ => "another die",
+    };
+    let limit = if explosion.once { "once only" } else { "without limit" };
+    format!("on each {faces} add {action} ({limit}{less})")
+}
+
+fn described_faces(faces: &[i64]) -> String {
+    let is_run = faces.windows(2).all(|pair| pair[0].checked_add(1) == Some(pair[1]));
+    match faces {
+        [first, _, _, .., last] if is_run => format!("faces {} to {}", grouped(*first), grouped(*last)),
+        _ if faces.len() > 20 => format!("{} listed faces", grouped(faces.len() as u64)),
+        _ => format!("faces {}", faces.iter().map(|&face| grouped(face)).collect::<Vec<_>>().join(", ")),
+    }
+}

@@ -1,0 +1,38 @@
+use super::gallery::GALLERY;
+use crate::notation::Dialect;
+use crate::question::{Declaration, Kind, Language, Param, View};
+
+pub(in crate::tools) const ABOUT: &str = include_str!("about.md");
+
+pub(super) const ROLL: Param = Param::new("q", "Roll", Kind::Source(Language::Notation), "4d6kh3")
+    .help("Dice as you would type them at the table. One roll a line compares them.");
+
+pub(super) const TARGET: Param = Param::new("target", "Target", Kind::Real { min: -9e15, max: 9e15 }, "")
+    .help("The result to reach.")
+    .if_empty("the average")
+    .only_in(&["odds"]);
+
+pub(super) const DIALECT: Param = Param::new(
+    Dialect::KEY,
+    "Dialect",
+    Kind::Choice(&[("default", "Default"), ("roll20", "Roll20"), ("foundry", "Foundry")]),
+    "default",
+)
+.help("Whose reading to take where dice rollers disagree.")
+.rare();
+
+pub(super) const FRACTIONS: Param = Param::new("fractions", "True fractions", Kind::Switch, "false")
+    .help("Also gives each chance as a fraction, such as 7/432.")
+    .rare();
+
+pub(in crate::tools) const DECLARATION: Declaration = Declaration {
+    name: "roll",
+    title: "Dice odds",
+    summary: "The exact odds of any roll, typed as you would at the table.",
+    params: &[ROLL, TARGET, DIALECT, FRACTIONS],
+    views: &[
+        View { id: "odds", label: "Odds", title: "What are the odds?" },
+        View { id: "versus", label: "Head to head", title: "Which roll wins?" },
+    ],
+    presets: GALLERY,
+};

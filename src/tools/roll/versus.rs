@@ -1,0 +1,136 @@
+//! Head to head: the chances to win, tie and lose, and the margin.
+
+use super::Model;
+use super::declaration::ROLL;
+use super::figure::Figure;
+use super::headline::{hedged, short};
+use crate::budget::Budget;
+use crate::diagnostic::{Cause, Diagnostic, Offer, Result};
+use crate::notation::{Gives, Line};
+use crate::report::{Block, Cell, Layout, Odds, Section, Table, Value};
+
+const MOST_RIVALS: usize = 8;
+const TABLE: &str = "versus";
+/// Of the margin: a win, a tie and a loss.
+const VERDICTS: [Figure; 3] =
+    [Figure::AtLeast(f64::MIN_POSITIVE), Figure::Exactly(0), Figure::AtMost(-f64::MIN_POSITIVE)];
+
+fn rivals(model: &Model) -> Vec<&Line> {
+    let can_compete = |line: &&Line| line.gives != Gives::Names && !line.has_condition();
+    model.script.lines.iter().filter(can_compete).take(MOST_RIVALS).collect()
+}
+
+/// The first two rolls. Where this view was asked for, a single roll meets another like it.
+pub(super) fn pair(model: &Model) -> Option<(&Line, &Line)> {
+    match rivals(model)[..] {
+        [first, second, ..] => Some((first, second)),
+        [only] if model.has_view && !only.uses_named_rolls() => Some((only, only)),
+        _ => None,
+    }
+}
+
+/// The margin of the pair, then whether each roll beats each other one, row by row.
+pub(super) fn contests(model: &Model) -> Vec<Line> {
+    let mut contests: Vec<Line> =
+        pair(model).map(|(first, second)| first.minus(second)).into_iter().collect();
+    let rivals = rivals(model);
+    if rivals.len() > 2 {
+        for (row, ours) in rivals.iter().enumerate() {
+            let others = rivals.iter().enumerate().filter(|&(column, _)| column != row);
+            contests.extend(others.map(|(_, theirs)| ours.beats(theirs)));
+        }
+    }
+    contests
+}
+
+pub(super) fn names((first, second): (&Line, &Line)) -> [String; 2] {
+    let (ours, theirs) = (short(&first.name), short(&second.name));
+    if ours == theirs { [ours, format!("another {theirs}")] } else { [ours, theirs] }
+}
+
+pub(super) fn view(model: &Model, section: &mut Section, budget: &Budget) -> Result<()> {
+    if model.has_view && rivals(model).len() < 2 {
+        let note = Diagnostic::new("Head to head takes two rolls that give numbers and have no condition.")
+            .hint("Put each on a line of its own.");
+        let longer = format!("{}\n2d10", model.text.trim_end());
+        section.notes.push(note.offer(Offer::new("Add a roll").set(ROLL.key, longer)));
+    }
+    match fill(model, section, budget) {
+        Err(error) if error.cause != Cause::Input && !model.has_view => {
+            section.note(format!("Head to head is left out. {}", error.message));
+            Ok(())
+        }
+        outcome => outcome,
+    }
+}
+
+fn fill(model: &Model, section: &mut Section, budget: &Budget) -> Result<()> {
+    let contests = contests(model);
+    let Some((pair, (margin, round_robin))) = pair(model).zip(contests.split_first()) else { return Ok(()) };
+    let (setting, [ours, theirs]) = (model.setting(margin), names(pair));
+    let mut calculated = model.calculate(setting, Some(0.0), budget)?;
+    let fractions = model.finish(setting, &mut calculated, section, budget);
+    let mut distribution = calculated.distribution;
+
+    let layout = Layout::Bars { series: vec![1], y_label: "Chance".to_owned() };
+    let mut table =
+        Table::new(TABLE, format!("{ours} against {theirs}"), &["Result", "Chance"]).laid_out(layout);
+    table.columns.extend(fractions.as_ref().map(|_| "Fraction".to_owned()));
+    for (label, figure) in ["Win", "Tie", "Lose"].into_iter().zip(VERDICTS) {
+        let mut cells = vec![label.into(), figure.cell(figure.of(&distribution), setting)];
+        cells.extend(
+            fractions.as_ref().map(|it| it.share(&|margin| figure.counts(margin)).unwrap_or_default().into()),
+        );
+        table.row(cells);
+    }
+    section.table(table);
+    say_who_wins(model, section, distribution.estimate);
+
+    if model.has_view {
+        distribution.name = "Margin".to_owned();
+        let title = format!("By how much {ours} beats {theirs}");
+        section.odds(Odds::new("margin", title, "Margin", vec![distribution]));
+    } else {
+        let mut facts = Table::facts("margin", "Margin");
+        facts.row(vec!["Mean margin".into(), Figure::Mean.cell(Figure::Mean.of(&distribution), setting)]);
+        section.table(facts);
+    }
+    if !round_robin.is_empty() {
+        section.table(each_against_each(model, round_robin, budget)?);
+    }
+    Ok(())
+}
+
+fn each_against_each(model: &Model, contests: &[Line], budget: &Budget) -> Result<Table> {
+    let rivals = rivals(model);
+    let mut table = Table::new("round-robin", "How often each roll beats each other", &["Roll"]);
+    table.columns.extend(rivals.iter().map(|line| short(&line.name)));
+    for (row, own) in contests.chunks(rivals.len() - 1).enumerate() {
+        let mut cells: Vec<Cell> = vec![short(&rivals[row].name).into()];
+        for contest in own {
+            let setting = model.setting(contest);
+            cells.push(
+                Figure::TRUE
+                    .cell(Figure::TRUE.of(&model.calculate(setting, None, budget)?.distribution), setting),
+            );
+        }
+        cells.insert(row + 1, Value::Empty.into());
+        table.row(cells);
+    }
+    Ok(table)
+}
+
+pub(super) fn conclude(model: &Model, section: &mut Section) {
+    say_who_wins(model, section, true);
+}
+
+fn say_who_wins(model: &Model, section: &mut Section, is_estimate: bool) {
+    let (Some(pair), Some(Block::Table(table))) = (pair(model), section.blocks.first()) else { return };
+    let [win, tie, lose] = [0, 1, 2].map(|row| hedged(table.rows[row][1].clone(), is_estimate));
+    if win != Value::Empty {
+        let ([ours, theirs], opening) = (names(pair), model.sliders.opening(&model.sliders.numbers));
+        let caveat = if is_estimate { " (an estimate)" } else { "" };
+        let after = format!(" of rolls{caveat}, ties in {} and loses in {}.", tie.text(), lose.text());
+        section.headline(format!("{opening}{ours} beats {theirs} in "), win, after);
+    }
+}
