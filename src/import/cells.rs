@@ -6,6 +6,8 @@ use crate::diagnostic::{Diagnostic, Result, excerpt};
 const MONTHS: &str = "jan feb mar apr may jun jul aug sep oct nov dec mrz mai okt dez fev avr jui aou \
                       ene abr ago dic gen mag giu lug set ott out mrt mei maj";
 
+const LARGEST: f64 = 1e12;
+
 /// A cell as it was meant: single spaces, no invisible marks, and no apostrophe that guards a formula.
 pub(super) fn tidy(cell: &str) -> String {
     let visible = cell.replace(['\u{FEFF}', '\u{200B}', '\u{200E}', '\u{200F}', '\u{AD}'], "");
@@ -56,6 +58,18 @@ pub(crate) fn refuse_date(cell: &str) -> Result<()> {
     Ok(())
 }
 
+/// Refuses a date that was saved as its number, in a column that has no use for numbers so large.
+pub(crate) fn refuse_day_number(cell: &str) -> Result<()> {
+    /// Spreadsheets count days from 1900, so these are the years 1982 to 2064.
+    const DAY_NUMBERS: std::ops::Range<u32> = 30_000..60_000;
+    if cell.parse().is_ok_and(|number| DAY_NUMBERS.contains(&number)) {
+        let message =
+            format!("{} looks like a date that a spreadsheet has made of what was typed.", excerpt(cell));
+        return Err(Diagnostic::new(message).hint("Format that column as text and type it again."));
+    }
+    Ok(())
+}
+
 /// What a table's other cells tell about `1,500` and `1.500`.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Decimals {
@@ -91,14 +105,21 @@ impl Decimals {
             Some(_) => ungrouped(&text),
         };
         match plain.parse::<f64>() {
-            Ok(number) if (0.0..=1e12).contains(&number) => Ok(number + 0.0),
-            Ok(number) if number.is_finite() => {
-                Err(Diagnostic::new(format!("{} is out of range.", excerpt(cell)))
-                    .hint("Use a number from 0 to 1,000,000,000,000."))
-            }
+            Ok(number) if (0.0..=LARGEST).contains(&number) => Ok(number + 0.0),
+            Ok(number) if number.is_finite() => Err(out_of_range(cell)),
             _ => Err(Diagnostic::new(format!("{} is not a number.", excerpt(cell)))
                 .hint("Type a number alone, such as 3 or 0.5.")),
         }
+    }
+
+    /// A number, or a fraction such as `1/10`.
+    pub fn quotient(self, cell: &str) -> Result<f64> {
+        refuse_date(cell)?;
+        let Some((top, bottom)) = cell.split_once('/') else { return self.number(cell) };
+        // Without its spaces, `1 1/2` would read as eleven halves.
+        let (whole, top) = top.trim().split_once(' ').unwrap_or(("0", top));
+        let quotient = self.number(whole)? + self.number(top)? / self.number(bottom)?;
+        if quotient <= LARGEST { Ok(quotient) } else { Err(out_of_range(cell)) }
     }
 
     fn is_decimal_mark(self, text: &str, at: usize, cell: &str) -> Result<bool> {
@@ -112,6 +133,12 @@ impl Decimals {
                 .hint(format!("Type {} for thousands, or {text}0 for the decimal.", ungrouped(text)))),
         }
     }
+}
+
+#[cold]
+fn out_of_range(cell: &str) -> Diagnostic {
+    Diagnostic::new(format!("{} is out of range.", excerpt(cell)))
+        .hint("Use a number from 0 to 1,000,000,000,000.")
 }
 
 /// Whether the mark at `at`, the last in `number`, could stand between thousands.

@@ -1,6 +1,6 @@
 //! The die ranges of a table: `1-3`, `01–05`, `96-00`.
 
-use super::{fold, refuse_date};
+use super::{fold, refuse_date, refuse_day_number};
 use crate::budget::Budget;
 use crate::diagnostic::{Diagnostic, Result, excerpt};
 use crate::number::grouped;
@@ -41,6 +41,7 @@ pub(crate) fn faces(cell: &str) -> Result<Vec<Faces>> {
     // A column of numbers may be saved as 3.0 or 3,00.
     let decimals = [".0", ".00", ",0", ",00"].into_iter().find_map(|zeros| text.strip_suffix(zeros));
     let text = decimals.filter(|whole| whole.parse::<u32>().is_ok()).unwrap_or(&text);
+    refuse_day_number(text)?;
     let items = text.split([',', ';', ' ']).filter(|item| !matches!(*item, "" | "or" | "and"));
     let ranges = items.map(|item| range(item, cell)).collect::<Result<Vec<_>>>()?;
     if ranges.is_empty() {
@@ -50,8 +51,6 @@ pub(crate) fn faces(cell: &str) -> Result<Vec<Faces>> {
 }
 
 fn range(item: &str, cell: &str) -> Result<Faces> {
-    /// Spreadsheets count days from 1900, so these are the years 1982 to 2064.
-    const DAY_NUMBERS: std::ops::Range<i64> = 30_000..60_000;
     let face = |text: &str| match text {
         "0" => Some(10),
         "00" => Some(100),
@@ -63,10 +62,6 @@ fn range(item: &str, cell: &str) -> Result<Faces> {
         |fault: &str, hint: &str| Err(Diagnostic::new(format!("{} {fault}.", excerpt(cell))).hint(hint));
     match face(low).zip(face(high)) {
         None => refuse("is not a face or a range of faces", "Type it as 4, 1-3 or 96-00."),
-        Some((_, high)) if DAY_NUMBERS.contains(&high) => refuse(
-            "looks like a date that a spreadsheet has made of a range",
-            "Format that column as text and type it again.",
-        ),
         Some((low, high)) if low > high => {
             refuse("runs backwards", "Put the lower face first, and count from 1.")
         }

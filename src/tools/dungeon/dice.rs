@@ -1,0 +1,117 @@
+//! A cell that gives a whole number: `3`, `2-8`, `2d6×100` or `7 (2d6)`.
+
+use crate::budget::Budget;
+use crate::diagnostic::{Diagnostic, Result, excerpt};
+use crate::import::{Decimals, fold, refuse_date};
+use crate::notation::Roll;
+use crate::number::{grouped, rounded};
+use crate::odds::Dist;
+use crate::sim::Stream;
+
+const MOST_DICE: usize = 200;
+const HIGHEST: i64 = 1_000_000_000;
+const STEPS_PER_DIE: usize = 8;
+
+#[derive(Clone, Debug)]
+pub(super) enum Dice {
+    /// Any number from the first to the second, evenly.
+    Between(i64, i64),
+    /// With about how many steps it takes to roll.
+    Rolled(Box<Roll>, u64),
+}
+
+impl Dice {
+    pub const ONE: Self = Self::Between(1, 1);
+
+    pub fn read(cell: &str, decimals: Decimals) -> Result<Self> {
+        refuse_date(cell)?;
+        let text = fold(cell);
+        let whole = |part: &str| match decimals.number(part)? {
+            number if number.fract() == 0.0 => within_limit(rounded(number)),
+            _ => Err(Diagnostic::new(format!("{} is not a whole number.", excerpt(part)))
+                .hint("Type a whole number, or dice such as 2d6.")),
+        };
+        if is_number(&text) {
+            return whole(&text).map(|number| Self::Between(number, number));
+        }
+        let ends = ["..", "-", " to "].into_iter().find_map(|dash| text.split_once(dash));
+        if let Some((low, high)) = ends.filter(|(low, high)| is_number(low) && is_number(high)) {
+            let (low, high) = (whole(low)?, whole(high)?);
+            if low > high {
+                let message = format!("{} runs backwards.", excerpt(cell));
+                return Err(Diagnostic::new(message).hint("Put the lower number first."));
+            }
+            return Ok(Self::Between(low, high));
+        }
+        match text.strip_suffix(')').and_then(|text| text.split_once(" (")) {
+            Some((average, dice)) if is_number(average) => Self::rolled(dice),
+            Some((first, _)) if first.ends_with(|c: char| c.is_ascii_digit()) => {
+                Err(Diagnostic::new(format!("{} holds two rolls.", excerpt(cell)))
+                    .hint("Keep one, and move the other to a column of its own."))
+            }
+            _ => Self::rolled(cell),
+        }
+    }
+
+    /// A few trial rolls bring out a fault now, whatever the seed later rolls.
+    fn rolled(text: &str) -> Result<Self> {
+        const TRIAL_ROLLS: usize = 8;
+        let explain = |error: Diagnostic| {
+            let hint = error.hint.as_deref().unwrap_or("Type a number, or dice such as 2d6.");
+            Diagnostic::new(format!("{} can’t be rolled. {}", excerpt(text), error.message)).hint(hint)
+        };
+        let roll = Roll::parse(text).map_err(explain)?;
+        let (mut stream, mut most) = (Stream::new("", "trial roll", 0), 0);
+        for _ in 0..TRIAL_ROLLS {
+            let (result, dice) = roll.show(&mut stream).map_err(explain)?;
+            within_limit(result)?;
+            most = dice.len().max(most);
+            if most > MOST_DICE {
+                let message = format!("{} is past the limit of {MOST_DICE} dice in a cell.", excerpt(text));
+                return Err(Diagnostic::new(message).hint("Multiply fewer dice, as in 3d6×100."));
+            }
+        }
+        Ok(Self::Rolled(Box::new(roll), ((most + text.len()) * STEPS_PER_DIE) as u64))
+    }
+
+    pub fn is_fixed(&self) -> bool {
+        matches!(self, Self::Between(low, high) if low == high)
+    }
+
+    /// Never below 0.
+    pub fn play(&self, stream: &mut Stream, budget: &Budget) -> Result<i64> {
+        match self {
+            Self::Between(low, high) => Ok(low - 1 + stream.roll(u32::try_from(high - low + 1).unwrap_or(1))),
+            Self::Rolled(roll, steps) => {
+                budget.spend(*steps)?;
+                within_limit(roll.play(stream)?.max(0))
+            }
+        }
+    }
+
+    pub fn dist(&self, budget: &Budget) -> Result<Dist> {
+        match self {
+            Self::Between(low, high) => Dist::uniform(*low, *high, budget),
+            Self::Rolled(roll, _) => {
+                let dist = roll.dist(budget)?;
+                within_limit(dist.max())?;
+                Ok(if dist.min() < 0 { dist.map(|outcome| outcome.max(0)) } else { dist })
+            }
+        }
+    }
+}
+
+/// Whether folded text is written as a plain number, well or badly.
+pub(super) fn is_number(text: &str) -> bool {
+    text.contains(|c: char| c.is_ascii_digit())
+        && !text.contains("..")
+        && text.chars().all(|c| c.is_ascii_digit() || ",.' ".contains(c))
+}
+
+fn within_limit(number: i64) -> Result<i64> {
+    if number <= HIGHEST {
+        return Ok(number);
+    }
+    let message = format!("{} is past the limit of {}.", grouped(number), grouped(HIGHEST));
+    Err(Diagnostic::new(message).hint("Use smaller numbers."))
+}

@@ -1,0 +1,154 @@
+//! The view on a level's total treasure.
+
+use super::Model;
+use super::hoards::{Scaling, Sort};
+use super::level::Level;
+use super::trial::treasure_counters;
+use super::worth::Treasure;
+use crate::budget::Budget;
+use crate::diagnostic::{Offer, Result};
+use crate::number::{decimal, listed, percent, rounded};
+use crate::question::common::TRIALS;
+use crate::report::{Block, Cell, Distribution, Layout, Measure, Odds, Outcome, Section, Table, Value};
+
+/// Whether repeats leave a room's hoard as it would be on its own.
+fn rooms_are_independent(model: &Model) -> bool {
+    let all = &model.monsters.all;
+    let mut met = (0..all.len()).filter(|at| all[*at].weight > 0.0 || model.earlier.contains(at));
+    let first = met.next().map(|at| all[at].class);
+    model.reuse * model.monster * model.guarded == 0.0 || met.all(|at| Some(all[at].class) == first)
+}
+
+pub(super) fn view(model: &Model, section: &mut Section, budget: &Budget) -> Result<()> {
+    let treasures =
+        Scaling::ALL.into_iter().map(|it| Treasure::new(model, it, budget)).collect::<Result<Vec<_>>>()?;
+    let own = &treasures[model.scaling as usize];
+    let is_independent = rooms_are_independent(model);
+    let is_exact = is_independent || !model.repeats_kinds;
+    let measured =
+        |value: Value, measure: Measure| if is_exact { value.measured(measure) } else { value.into() };
+
+    let mut totals = Table::new(
+        "scalings",
+        "A level’s treasure under each scaling",
+        &["Scaling", "Mean", "This level", "Std. dev."],
+    );
+    let mut magic = Table::new("magic", "Magic items in a level", &["Scaling", "Mean", "At least one"]);
+    let mut this_level = 0.0;
+    for (scaling, treasure) in Scaling::ALL.into_iter().zip(&treasures) {
+        let [steps, _, items] = treasure_counters(scaling);
+        let rolled = Level::of_seed(model, scaling, budget)?.worth();
+        let mean = measured(Value::Real(treasure.worth.mean), Measure::scaled_mean(&steps, treasure.step()));
+        totals.row(vec![
+            scaling.title().into(),
+            mean,
+            Value::Real(rolled).into(),
+            Value::Real(treasure.worth.sd()).into(),
+        ]);
+        let mut cells: Vec<Cell> = vec![scaling.title().into()];
+        cells.push(measured(Value::Real(treasure.magic_items(budget)?), Measure::mean(&items)));
+        if is_independent {
+            cells.push(Value::Chance(treasure.any_magic(budget)?).measured(Measure::at_least(&items, 1)));
+        }
+        magic.row(cells);
+        if scaling == model.scaling {
+            this_level = rolled;
+            totals.highlight(0);
+        }
+    }
+    magic.columns.truncate(2 + usize::from(is_independent));
+
+    let unit = model.hoards.after_figure();
+    let mean = if own.worth.mean >= 100.0 {
+        Value::Whole(rounded(own.worth.mean))
+    } else {
+        Value::Real(own.worth.mean)
+    };
+    let about = if is_exact { "" } else { "about " };
+    let mut after = format!("{unit} on average. This one holds {}", decimal(this_level));
+    if !model.hoards.has_values() {
+        section.note("The hoard table gives no values, so a level is worth nothing. Add a “Value” column.");
+    } else if let Some(total) = curve(model, own, is_independent, section, budget)? {
+        let poorer = total.at_most(this_level);
+        after += &if poorer > 0.0 {
+            format!(", as much as {} of levels or more", percent(poorer))
+        } else {
+            String::new()
+        };
+    }
+    section.headline(format!("A level holds {about}"), mean, after + ".");
+    let y_label = if unit.is_empty() { "Worth".to_owned() } else { format!("Worth in{unit}") };
+    section.table(totals.laid_out(Layout::Bars { series: vec![1, 2], y_label }));
+    if model.hoards.entries().any(|entry| entry.sort == Sort::Magic) {
+        section.table(magic);
+    }
+    section.table(by_class(model, &treasures));
+    section.say(spared(model));
+    if !is_exact {
+        section.note("Means and spreads here are for repeats picked by room. Picking by kind has no exact total, so simulate it.");
+    }
+    Ok(())
+}
+
+/// Charts the total, and gives its distribution if that is known exactly.
+fn curve(
+    model: &Model,
+    treasure: &Treasure,
+    is_independent: bool,
+    section: &mut Section,
+    budget: &Budget,
+) -> Result<Option<Distribution>> {
+    let step = treasure.step();
+    let mut total = Distribution::to_be_estimated("Total");
+    if is_independent {
+        let (steps, most) = treasure.in_steps(step, budget)?;
+        let worth = |steps: i64| Outcome::from_real(steps as f64 * step);
+        total = Distribution::from_points(
+            total.name,
+            steps.iter().map(|(it, &chance)| (worth(it), chance)).collect(),
+        );
+        (total.max, total.omitted) = (most.map(worth), steps.tails.omitted);
+    } else if model.trials == 0 {
+        section
+            .say("Repeated monsters tie the rooms’ hoards together, so the total’s curve must be simulated.");
+        section
+            .blocks
+            .push(Block::Offers(vec![Offer::new("Simulate 10,000 levels").set(TRIALS.key, 10_000)]));
+        return Ok(None);
+    }
+    let [_, counter, _] = treasure_counters(model.scaling);
+    let total = total.counted_by(counter).counted_as_reals();
+    let title =
+        format!("A level’s total, counted in steps of {}{}", decimal(step), model.hoards.after_figure());
+    section.odds(Odds::new("total", title, "Total treasure", vec![total.clone()]));
+    Ok(is_independent.then_some(total))
+}
+
+fn by_class(model: &Model, treasures: &[Treasure]) -> Table {
+    let columns = [&["Class"], &Scaling::ALL.map(Scaling::title)[..]].concat();
+    let mut table = Table::new("classes", "The mean worth of one hoard", &columns);
+    for (at, class) in model.hoards.classes.iter().enumerate() {
+        let means = treasures.iter().map(|treasure| Value::Real(treasure.classes[at].worth.mean).into());
+        table.row(std::iter::once(class.name.as_str().into()).chain(means).collect());
+    }
+    table
+}
+
+fn spared(model: &Model) -> String {
+    const MOST_NAMED: usize = 12;
+    let mut names = Vec::new();
+    for name in model.hoards.entries().filter(|entry| entry.sort != Sort::Other).map(|entry| entry.name(2)) {
+        if !names.contains(&name) {
+            names.push(name);
+        }
+    }
+    if names.len() > MOST_NAMED {
+        names.truncate(MOST_NAMED);
+        names.push("more".to_owned());
+    }
+    let second = match names[..] {
+        [] => "everything, since no item’s name or “Kind” says copper or magic".to_owned(),
+        _ => format!("all but {}", listed(&names)),
+    };
+    format!("The first level’s scaling leaves a quarter on average. The second’s leaves a fifth of {second}.")
+}
