@@ -30,7 +30,7 @@ pub(super) struct Token {
 pub(super) const KEYWORDS: &[&str] =
     &["output", "named", "function", "result", "if", "else", "loop", "over", "set", "to"];
 
-pub(super) fn is_space(c: char) -> bool {
+fn is_space(c: char) -> bool {
     c.is_whitespace() || matches!(c, '\u{feff}' | '\u{ad}' | '\u{200b}'..='\u{200f}' | '\u{2060}')
 }
 
@@ -49,7 +49,7 @@ fn plain_sign(c: char) -> char {
 }
 
 /// The tokens of `text`, comments included.
-pub(super) fn tokens(text: &str) -> impl Iterator<Item = Token> {
+fn tokens(text: &str) -> impl Iterator<Item = Token> {
     let mut rest = text;
     std::iter::from_fn(move || {
         rest = rest.trim_start_matches(is_space);
@@ -58,6 +58,13 @@ pub(super) fn tokens(text: &str) -> impl Iterator<Item = Token> {
         rest = &rest[length..];
         Some(Token { kind, span: Span::new(start, start + length) })
     })
+}
+
+/// The tokens of `text` without its finished comments.
+pub(super) fn significant(text: &str) -> Vec<Token> {
+    let mut all = Vec::with_capacity(text.len().min(512) / 2);
+    all.extend(tokens(text).filter(|token| token.kind != Kind::Comment { closed: true }));
+    all
 }
 
 fn first_token(text: &str, first: char) -> (Kind, usize) {

@@ -115,6 +115,26 @@ impl<W: Weight> Dist<W> {
     }
 }
 
+impl Dist {
+    /// The higher of two independent rolls.
+    pub fn higher(&self, other: &Self, budget: &Budget) -> Result<Self> {
+        budget.spend_each(self.len() + other.len(), 10)?;
+        let mut pairs = Vec::with_capacity(self.len() + other.len());
+        for (winner, loser, wins_ties) in [(self, other, true), (other, self, false)] {
+            let (mut rivals, mut beaten) = (loser.iter().peekable(), None);
+            for (outcome, weight) in winner.iter() {
+                let loses = |&(rival, _): &(i64, &f64)| rival < outcome || (wins_ties && rival == outcome);
+                while let Some((_, chance)) = rivals.next_if(loses) {
+                    *beaten.get_or_insert(0.0) += chance;
+                }
+                pairs.extend(beaten.map(|chance| (outcome, weight * chance)));
+            }
+        }
+        let endless_below = self.tails.endless_below && other.tails.endless_below;
+        Ok(Self::from_pairs(pairs).with_tails(Tails { endless_below, ..self.tails.plus(other.tails) }))
+    }
+}
+
 /// How many of the dice that show one face or less show that face. The last chance is for that many
 /// or more.
 struct Showing<W> {

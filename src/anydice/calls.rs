@@ -1,0 +1,252 @@
+//! Calls to a program's own functions: scope, expansion, and the cache of their results.
+//!
+//! A result is cached under its arguments and the callers' variables that the function may read. It
+//! holds at any depth that leaves it room, unless it ran out of depth: then it holds at that depth alone.
+
+use super::cache::Subject;
+use super::code::Slot;
+use super::expansion::{Blend, Combinations, expanding, expands};
+use super::machine::Machine;
+use super::messages;
+use super::value::{Cut, Held, Value};
+use crate::diagnostic::Result;
+
+/// Whatever "maximum function depth" says.
+pub(super) const MOST_FRAMES: usize = 100_000;
+/// Work below this is quicker to do again than to keep.
+const WORTH_KEEPING: u64 = 400;
+/// A function's results are kept until they outnumber this and ten times their uses.
+const KEPT_ON_TRUST: u64 = 20_000;
+
+pub(super) struct Frame {
+    pub function: usize,
+    /// The op that made the call.
+    pub caller: usize,
+    /// Where its arguments start in `Machine::saved`.
+    arguments: usize,
+    start: Start,
+    expansion: Option<Box<Expansion>>,
+    _held: Held,
+}
+
+/// How things stood when some work began whose result may be cached.
+#[derive(Clone, Copy)]
+struct Start {
+    spent: u64,
+    deepest: usize,
+}
+
+struct Expansion {
+    combinations: Combinations,
+    blend: Blend,
+    /// The chance and the start of the combination that is running.
+    weight: f64,
+    start: Start,
+}
+
+/// How caching has gone for one function.
+#[derive(Clone, Default)]
+pub(super) struct Record {
+    kept: u64,
+    used: u64,
+    ran_out_of_depth: bool,
+}
+
+impl Machine<'_> {
+    pub(super) fn call(&mut self, number: usize, arguments: &[Slot]) -> Result<()> {
+        let (function, effects) = (&self.program.functions[number], &self.flow.effects[number]);
+        let depth = self.frames.len() + 1;
+        if depth > self.most_depth {
+            self.deepest = self.deepest.max(depth);
+            self.remarks.ran_out_of_depth(self.program.spans[self.at], self.most_depth);
+            return self.deliver(Value::nothing(Cut { explosion: 0.0, recursion: 1.0 }));
+        }
+        if depth > MOST_FRAMES {
+            return Err(messages::too_deep());
+        }
+        let size = effects.writes.len() + arguments.len();
+        self.calculator.budget.spend(30 + 6 * size as u64)?;
+        self.key.clear();
+        self.key.push(Value::Unset);
+        for (&slot, &takes) in arguments.iter().zip(&function.takes) {
+            self.key.push(self.calculator.coerced(&self.slots[slot], takes)?);
+        }
+        if let Some(value) = self.recall(number, depth)? {
+            return self.deliver(value);
+        }
+
+        self.saved.extend(effects.writes.iter().map(|&slot| self.slots[slot].clone()));
+        let first_argument = self.saved.len();
+        self.saved.extend(self.key.drain(1..=arguments.len()));
+        let start = self.begin(depth);
+        let given = &self.saved[first_argument..];
+        let mut expansion = None;
+        if expands(given, &function.takes) {
+            let fastest = expanding(given, &function.takes).next().map(|(at, ..)| at);
+            if (0..given.len()).any(|at| effects.reassigns[at] && Some(at) != fastest) {
+                self.remarks.reassigned_a_parameter(number);
+            }
+            let (lowest_first, budget) = (self.calculator.lowest_first, self.calculator.budget);
+            let combinations = Combinations::new(given, &function.takes, lowest_first, budget)?;
+            expansion =
+                Some(Box::new(Expansion { combinations, blend: Blend::default(), weight: 0.0, start }));
+        }
+        let _held = Held::bytes(if expansion.is_some() { 800 } else { 128 } + 32 * size as u64);
+        self.calculator.cache.check_memory()?;
+        self.frames.push(Frame {
+            function: number,
+            caller: self.at,
+            arguments: first_argument,
+            start,
+            expansion,
+            _held,
+        });
+        if expands(given, &function.takes) {
+            return self.next_combination();
+        }
+        function.parameters.iter().zip(given).for_each(|(&slot, value)| self.slots[slot] = value.clone());
+        self.at = function.body.start;
+        Ok(())
+    }
+
+    /// The body of the innermost call has ended with `result`.
+    pub(super) fn finish(&mut self, result: Value) -> Result<()> {
+        let Some(frame) = self.frames.last_mut() else { return Ok(()) };
+        let Some(expansion) = &mut frame.expansion else { return self.leave(result) };
+        expansion.blend.add(&result, expansion.weight, &mut self.calculator)?;
+        let (number, start) = (frame.function, expansion.start);
+        if !self.flow.effects[number].carries_over && self.is_worth_keeping(number, start) {
+            self.key_of_combination();
+            self.keep(number, self.frames.len(), result);
+        }
+        self.deepest = self.deepest.max(start.deepest);
+        self.next_combination()
+    }
+
+    /// Starts the body on the next combination whose result isn't known, or ends the call.
+    fn next_combination(&mut self) -> Result<()> {
+        let depth = self.frames.len();
+        let frame = &mut self.frames[depth - 1];
+        let (number, first_argument) = (frame.function, frame.arguments);
+        let function = &self.program.functions[number];
+        let Some(mut expansion) = frame.expansion.take() else { return Ok(()) };
+        let may_recall = !self.flow.effects[number].carries_over && self.records[number].kept > 0;
+        loop {
+            // Letting go of the last roll lets the next one reuse its memory.
+            function.parameters.iter().for_each(|&slot| self.slots[slot] = Value::Unset);
+            let Some(weight) = expansion.combinations.advance(self.calculator.budget)? else {
+                let given = &self.saved[first_argument..];
+                let result = expansion.blend.finish(given, &function.takes, self.calculator.budget)?;
+                return self.leave(result);
+            };
+            for (at, &slot) in function.parameters.iter().enumerate() {
+                expansion.combinations.write(at, &mut self.slots[slot]);
+                if matches!(self.slots[slot], Value::Unset) {
+                    self.slots[slot] = self.saved[first_argument + at].clone();
+                }
+            }
+            if may_recall {
+                self.key.clear();
+                self.key.push(Value::Unset);
+                self.key.extend(function.parameters.iter().map(|&slot| self.slots[slot].clone()));
+                let known = self.recall(number, depth)?;
+                self.key.clear();
+                if let Some(result) = known {
+                    expansion.blend.add(&result, weight, &mut self.calculator)?;
+                    continue;
+                }
+            }
+            (expansion.weight, expansion.start) = (weight, self.begin(depth));
+            self.frames[depth - 1].expansion = Some(expansion);
+            self.at = function.body.start;
+            return Ok(());
+        }
+    }
+
+    fn leave(&mut self, result: Value) -> Result<()> {
+        let depth = self.frames.len();
+        let Some(Frame { function, caller, arguments, start, .. }) = self.frames.pop() else { return Ok(()) };
+        self.key.clear();
+        self.key.push(Value::Unset);
+        self.key.extend(self.saved.drain(arguments..));
+        let writes = &self.flow.effects[function].writes;
+        for (&slot, value) in writes.iter().zip(self.saved.drain(arguments - writes.len()..)) {
+            self.slots[slot] = value;
+        }
+        if self.is_worth_keeping(function, start) {
+            self.keep(function, depth, result.clone());
+        }
+        self.deepest = self.deepest.max(start.deepest);
+        self.at = caller;
+        self.deliver(result)
+    }
+
+    /// Completes the current op with `value`.
+    pub(super) fn deliver(&mut self, value: Value) -> Result<()> {
+        if let Some(to) = self.program.ops[self.at].destination() {
+            self.slots[to] = value;
+        }
+        self.calculator.cache.check_memory()?;
+        self.at += 1;
+        Ok(())
+    }
+
+    fn begin(&mut self, depth: usize) -> Start {
+        Start { spent: self.calculator.budget.spent(), deepest: std::mem::replace(&mut self.deepest, depth) }
+    }
+
+    /// The arguments of the combination that has just run, which its body may have overwritten.
+    fn key_of_combination(&mut self) {
+        let Some(frame) = self.frames.last() else { return };
+        self.key.clear();
+        self.key.push(Value::Unset);
+        self.key.extend_from_slice(&self.saved[frame.arguments..]);
+        if let Some(expansion) = &frame.expansion {
+            self.key[1..]
+                .iter_mut()
+                .enumerate()
+                .for_each(|(at, value)| expansion.combinations.write(at, value));
+        }
+    }
+
+    /// Completes a key that holds a blank and the arguments.
+    fn complete_key(&mut self, function: usize, room: usize) -> u64 {
+        self.key[0] = Subject::Call { function, room }.key();
+        self.key.extend(self.flow.effects[function].reads.iter().map(|&slot| self.slots[slot].clone()));
+        self.key.iter().map(|value| 5 + value.members().len() as u64).sum()
+    }
+
+    fn recall(&mut self, function: usize, depth: usize) -> Result<Option<Value>> {
+        if self.records[function].kept == 0 {
+            return Ok(None);
+        }
+        let steps = self.complete_key(function, 0);
+        self.calculator.budget.spend(20 + steps)?;
+        let room = self.most_depth + 1 - depth;
+        let mut entry = self.calculator.cache.get(&self.key).filter(|entry| entry.height < room);
+        if entry.is_none() && self.records[function].ran_out_of_depth {
+            self.key[0] = Subject::Call { function, room }.key();
+            entry = self.calculator.cache.get(&self.key);
+        }
+        Ok(entry.map(|entry| {
+            self.records[function].used += 1;
+            self.deepest = self.deepest.max(depth + entry.height);
+            entry.value.clone()
+        }))
+    }
+
+    fn is_worth_keeping(&self, function: usize, start: Start) -> bool {
+        let Record { kept, used, .. } = self.records[function];
+        let steps = self.calculator.budget.spent() - start.spent;
+        let is_trusted = kept <= KEPT_ON_TRUST + 10 * used;
+        self.takes_shortcuts && steps >= if is_trusted { WORTH_KEEPING } else { 100 * WORTH_KEEPING }
+    }
+
+    fn keep(&mut self, function: usize, depth: usize, result: Value) {
+        let ran_out = self.deepest > self.most_depth;
+        self.complete_key(function, if ran_out { self.most_depth + 1 - depth } else { 0 });
+        self.records[function].kept += 1;
+        self.records[function].ran_out_of_depth |= ran_out;
+        self.calculator.cache.insert(self.key.drain(..).collect(), result, self.deepest - depth);
+    }
+}

@@ -1,0 +1,272 @@
+//! The errors and notes of a running program.
+
+use super::builtins::BUILTINS;
+use super::calls::MOST_FRAMES;
+use super::code::{Op, Slot};
+use super::lexer::{Kind, significant};
+use super::machine::{Callee, Machine};
+use super::value::{Cut, Value};
+use super::{SOURCE_KEY, code::Program};
+use crate::diagnostic::{Cause, Diagnostic, Offer, Span, excerpt, nearest};
+use crate::number::{counted, grouped, percent};
+use crate::odds::possible;
+
+const MOST_NOTES_OF_A_KIND: usize = 5;
+const SETTINGS: &[&str] = &["explode depth", "maximum function depth", "position order"];
+
+impl Machine<'_> {
+    /// Points an error at the op that was running. One that ran out of work points at the outermost
+    /// call, since the op that took the last step says little.
+    #[cold]
+    pub(super) fn placed(&self, error: Diagnostic) -> Diagnostic {
+        let outermost = self.frames.first().filter(|_| error.cause == Cause::Work);
+        error.at(self.program.spans[outermost.map_or(self.at, |frame| frame.caller)])
+    }
+
+    fn source(&self) -> &str {
+        &self.text[self.program.spans[self.at].within(self.text)]
+    }
+
+    #[cold]
+    pub(super) fn unset_variable(&self, slot: Slot) -> Diagnostic {
+        let (name, start) = (&self.program.variables[slot], self.program.spans[self.at].start);
+        let source = self.source();
+        let token = significant(source).into_iter().find(|it| &source[it.span.within(source)] == name);
+        let variables = self.program.variables.iter().zip(&self.slots);
+        let known = variables.filter(|(name, value)| !name.is_empty() && **value != Value::Unset);
+        let known: Vec<&str> = known.map(|(name, _)| name.as_str()).take(1000).collect();
+        let hint = match nearest(name, &known).filter(|_| name.len() > 2) {
+            Some(other) => format!("Did you mean {other}?"),
+            None if name == "D" => "Dice take a small d, as in 3d6.".to_owned(),
+            None if name == "F" => "For Fudge dice, write d{-1, 0, 1}.".to_owned(),
+            None => format!("Give it one first, as in {name}: 3"),
+        };
+        let error = Diagnostic::new(format!("The variable {} has no value here.", excerpt(name))).hint(hint);
+        match token {
+            Some(token) => error.at(Span::new(start + token.span.start, start + token.span.end)),
+            None => error,
+        }
+    }
+
+    #[cold]
+    pub(super) fn unknown_function(&self, name: usize) -> Diagnostic {
+        let names = &self.program.names;
+        let defined = self.program.functions.iter().map(|function| names[function.name].as_str());
+        let known: Vec<&str> = defined.take(1000).chain(BUILTINS.iter().map(|(name, ..)| *name)).collect();
+        let hint = match nearest(&names[name], &known) {
+            Some(same) if same == names[name] && matches!(self.callees[name], Callee::Unknown) => {
+                "Move its definition above the line that uses it.".to_owned()
+            }
+            Some(other) => format!("Did you mean [{other}]? Each ? stands for a value."),
+            None => "Define it first with function:, or check its words and the number of values.".to_owned(),
+        };
+        Diagnostic::new(format!("There is no function {} here.", excerpt(&names[name]))).hint(hint)
+    }
+
+    #[cold]
+    pub(super) fn not_a_condition(&self, test: Slot) -> Diagnostic {
+        if !self.slots[test].is_pool() {
+            return Diagnostic::new("“if” needs one number, but this is a sequence.")
+                .hint("Compare it with a number, as in if ROLL >= 5, or test its length with #.");
+        }
+        let error = Diagnostic::new("“if” needs one number, but this is a die, which has many results.");
+        let (source, mut depth) = (self.source(), 0);
+        let tokens = significant(source);
+        let is_tested = |slot: &&Slot| {
+            let name = &self.program.variables[**slot];
+            self.slots[**slot].is_pool() && tokens.iter().any(|it| &source[it.span.within(source)] == name)
+        };
+        let function = self.frames.last().map(|frame| &self.program.functions[frame.function]);
+        if let Some(&slot) = function.and_then(|function| function.parameters.iter().find(is_tested)) {
+            let name = &self.program.variables[slot];
+            return error.hint(format!(
+                "Write {name}:n in the function's heading. It then runs once for each number that the dice can roll."
+            ));
+        }
+        let comparison = tokens.iter().find(|token| {
+            depth += i32::from(matches!(token.kind, Kind::Sign('(' | '[' | '{')));
+            depth -= i32::from(matches!(token.kind, Kind::Sign(')' | ']' | '}')));
+            depth == 0 && matches!(token.kind, Kind::Sign('=' | '≠' | '<' | '≤' | '>' | '≥'))
+        });
+        let is_simple =
+            |at: &usize| tokens.iter().filter(|it| it.span.start > *at).map(|it| it.kind).eq([Kind::Number]);
+        let (roll, test) = match source.len() {
+            ..=80 => {
+                source.split_at(comparison.map(|it| it.span.start).filter(is_simple).unwrap_or(source.len()))
+            }
+            _ => ("d20", "> 10"),
+        };
+        let (roll, test) = (roll.trim(), format!("ROLL {test}"));
+        error.hint(format!(
+            "Pass the roll to a function with a :n parameter, which runs once for each number: \
+             function: check ROLL:n {{ if {} {{ result: 1 }} result: 0 }} output [check {roll}]",
+            test.trim()
+        ))
+    }
+}
+
+#[cold]
+pub(super) fn not_a_list(value: &Value) -> Diagnostic {
+    let (what, hint) = match value {
+        Value::Pool(..) => {
+            ("a die", "Put it in braces to visit its outcomes, as in {d6}, or pass it to a :s parameter.")
+        }
+        _ => ("a number", "To count up to it, write a range, as in {1..N}."),
+    };
+    Diagnostic::new(format!("A loop needs a sequence, but this is {what}.")).hint(hint)
+}
+
+#[cold]
+pub(super) fn misplaced(op: &Op) -> Diagnostic {
+    let (message, hint) = match op {
+        Op::Result { .. } => ("“result” works only inside a function.", "To show a value, write output."),
+        Op::Output { .. } => {
+            ("“output” doesn't work inside a function.", "Give the value with result:, and output the call.")
+        }
+        Op::Set { .. } => ("“set” doesn't work inside a function.", "Move it above the function."),
+        _ => ("A function can't be defined inside another.", "Move it above the other function."),
+    };
+    Diagnostic::new(message).hint(hint)
+}
+
+#[cold]
+pub(super) fn bad_setting(name: &str) -> Diagnostic {
+    let hint = match name {
+        "explode depth" => "Give a number, or \"unlimited\".",
+        "maximum function depth" => "Give a number.",
+        "position order" => "Give \"highest first\" or \"lowest first\".",
+        _ => {
+            return Diagnostic::new(format!("There is no setting called {}.", excerpt(name))).hint(
+                match nearest(name, SETTINGS) {
+                    Some(setting) => format!("Did you mean \"{setting}\"?"),
+                    None => format!("The settings are: {}.", SETTINGS.join(", ")),
+                },
+            );
+        }
+    };
+    Diagnostic::new(format!("“{name}” can't be set to this.")).hint(hint)
+}
+
+#[cold]
+pub(super) fn too_deep() -> Diagnostic {
+    Diagnostic::new(format!("Calls go deeper than the limit of {} levels.", grouped(MOST_FRAMES as u64)))
+        .hint(
+            "Give the function a case in which it stops calling itself, or lower \"maximum function depth\".",
+        )
+        .because(Cause::Size)
+}
+
+/// A depth limit that was met: where first, its value, and the output that it touches most.
+#[derive(Default)]
+struct Limit {
+    met: Option<(Span, u64)>,
+    chance: f64,
+    output: String,
+}
+
+impl Limit {
+    fn touch(&mut self, output: &str, chance: f64) {
+        if chance > self.chance {
+            (self.chance, self.output) = (chance, output.to_owned());
+        }
+    }
+
+    fn extent(&self) -> String {
+        if self.chance == 0.0 {
+            return String::new();
+        }
+        let share = percent(if self.chance < 1.0 { possible(self.chance) } else { 1.0 });
+        format!(" That touches up to {share} of the rolls, in {}.", excerpt(&self.output))
+    }
+}
+
+/// What happened in a run that its reader should know.
+#[derive(Default)]
+pub(super) struct Remarks {
+    explosions: Limit,
+    recursion: Limit,
+    /// The statement that last set the explode depth, and the one in force at the first explosion.
+    pub explode_setting: Option<Span>,
+    setting_to_lift: Option<Span>,
+    without_result: Vec<usize>,
+    reassigning: Vec<usize>,
+}
+
+fn list_once(functions: &mut Vec<usize>, function: usize) {
+    if functions.len() < MOST_NOTES_OF_A_KIND && !functions.contains(&function) {
+        functions.push(function);
+    }
+}
+
+impl Remarks {
+    pub fn exploded(&mut self, span: Span, depth: Option<u64>) {
+        if let (None, Some(depth @ 1..)) = (self.explosions.met, depth) {
+            (self.explosions.met, self.setting_to_lift) = (Some((span, depth)), self.explode_setting);
+        }
+    }
+
+    pub fn ran_out_of_depth(&mut self, span: Span, depth: usize) {
+        self.recursion.met.get_or_insert((span, depth as u64));
+    }
+
+    pub fn ended_without_result(&mut self, function: Option<usize>) {
+        function.inspect(|&function| list_once(&mut self.without_result, function));
+    }
+
+    pub fn reassigned_a_parameter(&mut self, function: usize) {
+        list_once(&mut self.reassigning, function);
+    }
+
+    pub fn shown(&mut self, output: &str, cut: Cut) {
+        self.explosions.touch(output, cut.explosion);
+        self.recursion.touch(output, cut.recursion);
+    }
+
+    pub fn notes(&self, text: &str, program: &Program) -> Vec<Diagnostic> {
+        const UNLIMITED: &str = "set \"explode depth\" to \"unlimited\"";
+        let mut notes = Vec::new();
+        if let Some((span, depth)) = self.explosions.met.filter(|_| self.explosions.chance > 0.0) {
+            let lifted = match self.setting_to_lift {
+                Some(setting) => format!("{}{UNLIMITED}{}", &text[..setting.start], &text[setting.end..]),
+                None => format!("{UNLIMITED}\n{text}"),
+            };
+            let rolls = counted(depth.cast_signed(), "extra roll", "extra rolls");
+            notes.push(
+                Diagnostic::new(format!("Explosions stop after {rolls}.{}", self.explosions.extent()))
+                    .hint(format!(
+                        "To let them run on, write {UNLIMITED}. AnyDice itself doesn't take that value."
+                    ))
+                    .offer(Offer::new("Explode without limit").set(SOURCE_KEY, lifted))
+                    .at(span),
+            );
+        }
+        if let Some((span, depth)) = self.recursion.met {
+            let (levels, extent) = (counted(depth.cast_signed(), "level", "levels"), self.recursion.extent());
+            notes.push(
+                Diagnostic::new(format!("Calls stop {levels} deep, so results are cut short.{extent}"))
+                    .hint(format!(
+                        "To go deeper, write set \"maximum function depth\" to {}.",
+                        2 * depth.max(5)
+                    ))
+                    .at(span),
+            );
+        }
+        let mut note = |functions: &[usize], what: &str, hint: &str| {
+            for function in functions.iter().map(|&number| &program.functions[number]) {
+                let message = format!("The function {} {what}", excerpt(&program.names[function.name]));
+                notes.push(Diagnostic::new(message).hint(hint).at(function.heading));
+            }
+        };
+        note(
+            &self.without_result,
+            "can end without a result. Those rolls are left out, and the rest add up to 100%.",
+            "To count them, end the function with result: 0.",
+        );
+        note(
+            &self.reassigning,
+            "changes a parameter. Here each roll starts afresh, so AnyDice's answer may differ.",
+            "Copy the parameter to another variable and change that.",
+        );
+        notes
+    }
+}

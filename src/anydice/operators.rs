@@ -1,0 +1,154 @@
+//! The operators on numbers and sequences.
+
+use std::cmp::Ordering;
+
+use super::code::{Binary, Part, Unary};
+use super::value::Value;
+use crate::budget::Budget;
+use crate::diagnostic::{Diagnostic, Result};
+use crate::number::{index, signed};
+use crate::odds::too_large;
+
+impl Binary {
+    pub fn compares(self) -> bool {
+        matches!(
+            self,
+            Self::Equal | Self::Unequal | Self::Less | Self::AtMost | Self::Greater | Self::AtLeast
+        )
+    }
+
+    /// Whether a comparison holds between two things in this order.
+    #[inline]
+    pub fn holds(self, order: Ordering) -> bool {
+        self.on_numbers(order as i64, 0) == Some(1)
+    }
+
+    /// `None` for an overflow, and for `d` and `@`, which aren't arithmetic.
+    #[inline]
+    pub fn on_numbers(self, left: i64, right: i64) -> Option<i64> {
+        match self {
+            Self::Roll | Self::At => None,
+            Self::Power => power(left, right),
+            Self::Times => left.checked_mul(right),
+            Self::Over if right == 0 => Some(0),
+            Self::Over => left.checked_div(right),
+            Self::Plus => left.checked_add(right),
+            Self::Minus => left.checked_sub(right),
+            Self::Equal => Some((left == right).into()),
+            Self::Unequal => Some((left != right).into()),
+            Self::Less => Some((left < right).into()),
+            Self::AtMost => Some((left <= right).into()),
+            Self::Greater => Some((left > right).into()),
+            Self::AtLeast => Some((left >= right).into()),
+            Self::And => Some((left != 0 && right != 0).into()),
+            Self::Or => Some((left != 0 || right != 0).into()),
+        }
+    }
+
+    /// Any operator but `d`, where neither side is dice.
+    #[inline]
+    pub fn on_plain(self, left: &Value, right: &Value, lowest_first: bool) -> Result<i64> {
+        let passing = |members: &[i64], other: i64, is_swapped: bool| {
+            let [below, level, above] = [-1, 0, 1].map(|gap: i64| self.holds(gap.cmp(&0)));
+            let (below, above) = if is_swapped { (above, below) } else { (below, above) };
+            let passes = |&&it: &&i64| (it < other && below) | (it == other && level) | (it > other && above);
+            signed(members.iter().filter(passes).count())
+        };
+        Ok(match (left, right) {
+            _ if self == Self::At => pick(left.members(), right, lowest_first).ok_or_else(too_large)?,
+            (Value::Sequence(_), Value::Sequence(_)) if self.compares() => {
+                self.holds(left.members().cmp(right.members())).into()
+            }
+            (Value::Sequence(_), &Value::Number(other)) if self.compares() => {
+                passing(left.members(), other, false)
+            }
+            (&Value::Number(other), Value::Sequence(_)) if self.compares() => {
+                passing(right.members(), other, true)
+            }
+            _ => self.on_numbers(left.total()?, right.total()?).ok_or_else(too_large)?,
+        })
+    }
+}
+
+impl Unary {
+    pub fn on_plain(self, value: &Value) -> Result<i64> {
+        Ok(match (self, value) {
+            (Self::Length, &Value::Number(number)) => digits(number).into(),
+            (Self::Length, _) => signed(value.members().len()),
+            (Self::Not, _) => (value.total()? == 0).into(),
+            (Self::Negate, _) => value.total()?.checked_neg().ok_or_else(too_large)?,
+        })
+    }
+}
+
+fn power(base: i64, exponent: i64) -> Option<i64> {
+    match base {
+        _ if exponent == 0 => Some(1),
+        0 => (exponent > 0).then_some(0),
+        1 | -1 => Some(if exponent % 2 == 0 { 1 } else { base }),
+        _ if exponent < 0 => Some(0),
+        _ => base.checked_pow(u32::try_from(exponent).ok()?),
+    }
+}
+
+fn digits(number: i64) -> u32 {
+    number.unsigned_abs().checked_ilog10().map_or(1, |log| log + 1)
+}
+
+/// Where a position, counted from 1, lies among `length` things.
+#[inline]
+pub(super) fn place(position: i64, length: usize) -> Option<usize> {
+    usize::try_from(position).ok()?.checked_sub(1).filter(|&place| place < length)
+}
+
+/// The sum of a number's digits, or a sequence's members, at `positions`.
+#[inline]
+fn pick(positions: &[i64], from: &Value, lowest_first: bool) -> Option<i64> {
+    let at = |position: i64| match *from {
+        Value::Number(number) => {
+            let count = digits(number) as usize;
+            let place = place(position, count)?;
+            let below = if lowest_first { place } else { count - 1 - place };
+            Some((0..below).fold(number, |rest, _| rest / 10) % 10)
+        }
+        _ => place(position, from.members().len()).map(|place| from.members()[place]),
+    };
+    positions.iter().try_fold(0_i64, |sum, &position| sum.checked_add(at(position).unwrap_or(0)))
+}
+
+/// Builds `{…}`. A die adds its distinct outcomes, so the caller sums any pool first.
+pub(super) fn sequence(parts: &[Part], slots: &[Value], budget: &Budget) -> Result<Value> {
+    let number = |slot: usize| match slots[slot] {
+        Value::Pool(..) => Err(Diagnostic::new("A range or a repeat needs a number, but this is a die.")
+            .hint("Pass the die to a function with a :n parameter, and build the sequence there.")),
+        ref plain => budget.spend(plain.members().len() as u64).and_then(|()| plain.total()),
+    };
+    let mut members = Vec::new();
+    for part in parts {
+        let times = part.times.map_or(Ok(1), number)?.max(0);
+        let start = members.len();
+        let pay = |length: u64| {
+            let added = length.saturating_mul(times.unsigned_abs());
+            budget.room_for(added.saturating_add(start as u64), 16).and_then(|()| budget.spend(added + 5))
+        };
+        if let Some(last) = part.last {
+            let (first, last) = (number(part.first)?, number(last)?);
+            if first <= last && times > 0 {
+                pay(last.abs_diff(first).saturating_add(1))?;
+                members.extend(first..=last);
+            }
+        } else if times > 0 {
+            let listed = match &slots[part.first] {
+                Value::Pool(die, _) => die.dist.outcomes(),
+                plain => plain.members(),
+            };
+            pay(listed.len() as u64)?;
+            members.extend_from_slice(listed);
+        }
+        let once = start..members.len();
+        if !once.is_empty() {
+            (1..index(times)).for_each(|_| members.extend_from_within(once.clone()));
+        }
+    }
+    Ok(Value::sequence(members))
+}

@@ -1,0 +1,161 @@
+//! The outputs on one chart, and as a heat map with a row for each.
+
+use super::{Model, trial};
+use crate::anydice::Output;
+use crate::diagnostic::{Offer, excerpt};
+use crate::number::{decimal, grouped};
+use crate::odds::{Dist, possible};
+use crate::question::common;
+use crate::report::{Block, Cell, Distribution, Layout, Measure, Odds, Section, Show, Table, Value};
+
+/// More outputs than this are easier to read in the heat map.
+const FEW_OUTPUTS: usize = 8;
+const MOST_COLUMNS: usize = 40;
+const MOST_CELLS: usize = 40_000;
+/// The heat map's first and last columns take in tails up to this chance.
+const FAINT: f64 = 5e-4;
+
+fn headline(outputs: &[Output], section: &mut Section) {
+    let rolled = outputs.iter().filter(|output| !output.dist.is_empty());
+    let means: Vec<_> = rolled.map(|output| (output, output.dist.mean())).collect();
+    // Rounding must not decide between outputs that tie.
+    let beats = |ours: f64, theirs: f64| ours - theirs > 1e-9 * theirs.abs().max(1.0);
+    let Some(&(best, mean)) =
+        means.iter().reduce(|best, next| if beats(next.1, best.1) { next } else { best })
+    else {
+        return section.headline("The outputs have ", "no results", ".");
+    };
+    let (name, lowest) = (excerpt(&best.name), means.iter().fold(mean, |lowest, it| lowest.min(it.1)));
+    match (means.len(), best.dist.outcomes()) {
+        (1, &[only]) => section.headline(format!("{name} is always "), only, "."),
+        (1, [0, 1]) => {
+            section.headline(format!("{name} is 1 in "), Value::Chance(best.dist.exactly(1)), " of rolls.")
+        }
+        (1, _) => section.headline(format!("{name} averages "), Value::Real(mean), "."),
+        _ if !beats(mean, lowest) => section.headline("Every output averages ", Value::Real(mean), "."),
+        _ => section.headline(
+            format!("{name} has the highest average, "),
+            Value::Real(mean),
+            format!(". The lowest is {}.", decimal(lowest)),
+        ),
+    }
+}
+
+pub(super) fn chart(model: &Model, section: &mut Section) {
+    let outputs = &model.results.outputs;
+    headline(outputs, section);
+    let shown = |(number, output): (usize, &Output)| {
+        let distribution = Distribution::new(&output.name, &output.dist);
+        if model.ladders.is_empty() { distribution } else { distribution.counted_by(trial::counter(number)) }
+    };
+    section.odds(Odds::new("outputs", "Outputs", "Result", outputs.iter().enumerate().map(shown).collect()));
+    if outputs.len() > FEW_OUTPUTS {
+        let offer = Offer::new(format!("See all {} side by side", grouped(outputs.len() as u64)));
+        section.blocks.push(Block::Offers(vec![offer.set(common::VIEW.key, "table")]));
+    }
+    if let Some(empty) = outputs.iter().find(|output| output.dist.is_empty()) {
+        section.note(format!("{} is a die with no faces, so it has no results.", excerpt(&empty.name)));
+    }
+}
+
+pub(super) fn table(model: &Model, section: &mut Section) {
+    let outputs = &model.results.outputs;
+    headline(outputs, section);
+    let bands = bands(outputs);
+    let columns: Vec<(i64, i64)> = bands
+        .iter()
+        .map(|&(low, high)| match model.show {
+            Show::Exactly => (low, high),
+            Show::AtLeast => (low, i64::MAX),
+            Show::AtMost => (i64::MIN, high),
+        })
+        .collect();
+    let title = |&(low, high): &(i64, i64)| match model.show {
+        Show::Exactly if low < high => format!("{} to {}", grouped(low), grouped(high)),
+        Show::AtMost => grouped(high),
+        _ => grouped(low),
+    };
+    let heading = format!("Chance of {} each result", model.show.label().to_lowercase());
+    let mut table = Table::new("side-by-side", heading, &["Output"])
+        .laid_out(Layout::Heat { across: "Result".to_owned(), tap: Vec::new() });
+    table.columns.extend(bands.iter().map(title));
+    for (number, output) in outputs.iter().enumerate() {
+        let counter = (!model.ladders.is_empty()).then(|| trial::counter(number));
+        let cell = |(&(low, high), chance): (&(i64, i64), f64)| match &counter {
+            Some(counter) => Value::Chance(chance).measured(Measure::between(counter, low, high)),
+            None => Value::Chance(chance).into(),
+        };
+        let cells = columns.iter().zip(chances(&output.dist, &bands, model.show)).map(cell);
+        table.row(std::iter::once(Cell::from(output.name.as_str())).chain(cells).collect());
+    }
+    section.table(table);
+}
+
+/// The chance that `show` asks for at each band. The bands hold every listed outcome.
+fn chances(dist: &Dist, bands: &[(i64, i64)], show: Show) -> Vec<f64> {
+    let mut start = 0;
+    let within = |&(_, high): &(i64, i64)| {
+        let count = dist.outcomes()[start..].partition_point(|&outcome| outcome <= high);
+        start += count;
+        (count, dist.weights()[start - count..start].iter().sum::<f64>())
+    };
+    let mut parts: Vec<(usize, f64)> = bands.iter().map(within).collect();
+    let mut sum = (0, 0.0);
+    let accumulate = |part: &mut (usize, f64)| {
+        sum = (sum.0 + part.0, sum.1 + part.1);
+        *part = sum;
+    };
+    match show {
+        Show::Exactly => {}
+        Show::AtLeast => parts.iter_mut().rev().for_each(accumulate),
+        Show::AtMost => parts.iter_mut().for_each(accumulate),
+    }
+    let (above, below) = (dist.tails.endless_above, dist.tails.endless_below);
+    let chance = |(&(count, weight), &(low, high)): (&(usize, f64), &(i64, i64))| {
+        let (gains, loses) = match show {
+            Show::Exactly => ((above && high > dist.max()) || (below && low < dist.min()), above || below),
+            Show::AtLeast => (above, below),
+            Show::AtMost => (below, above),
+        };
+        match count {
+            0 if !gains => 0.0,
+            _ if count == dist.len() && !loses => 1.0,
+            _ => possible(weight),
+        }
+    };
+    parts.iter().zip(bands).map(chance).collect()
+}
+
+/// Rising ranges of results that cover every output: one for each result if there are few.
+fn bands(outputs: &[Output]) -> Vec<(i64, i64)> {
+    let most = (MOST_CELLS / outputs.len()).min(MOST_COLUMNS);
+    let dists = || outputs.iter().map(|output| &output.dist).filter(|dist| !dist.is_empty());
+    if dists().all(|dist| dist.len() <= most) {
+        let mut results: Vec<i64> = dists().flat_map(Dist::outcomes).copied().collect();
+        results.sort_unstable();
+        results.dedup();
+        if results.len() <= most {
+            return results.into_iter().map(|result| (result, result)).collect();
+        }
+    }
+    let past_the_tail = |points: &mut dyn Iterator<Item = (i64, &f64)>| {
+        let mut sum = 0.0;
+        let mut bulk = points.skip_while(|(_, weight)| {
+            sum += *weight;
+            sum < FAINT
+        });
+        bulk.next().map(|(outcome, _)| outcome)
+    };
+    let (min, max) = (dists().map(Dist::min).min().unwrap_or(0), dists().map(Dist::max).max().unwrap_or(0));
+    let low = dists().filter_map(|dist| past_the_tail(&mut dist.iter())).min().unwrap_or(min);
+    let high = dists().filter_map(|dist| past_the_tail(&mut dist.iter().rev())).max().unwrap_or(max);
+    let width = high.abs_diff(low) / (most as u64 - 2) + 1;
+    let mut bands = Vec::from_iter((min < low).then(|| (min, low - 1)));
+    let mut start = Some(low);
+    while let Some(first) = start.filter(|&first| first <= max) {
+        let last = if first > high { max } else { first.saturating_add_unsigned(width - 1).min(max) };
+        bands.push((first, last));
+        start = last.checked_add(1);
+    }
+    bands
+}
