@@ -102,20 +102,31 @@ impl Curves {
         fits && self.series.len() <= DISTINCT_SERIES && !self.shows_trials()
     }
 
+    /// Whether each value's band is an error bar, rather than part of one ribbon.
+    pub fn has_whiskers(&self, width: f64) -> bool {
+        match self.form {
+            Form::Lines => self.marks.len() == 1,
+            Form::Bars => self.series.len() > 1 || self.marks.len() as f64 * 7.0 <= width - 50.0,
+            Form::Sideways => true,
+        }
+    }
+
     pub fn first_lit(&self) -> Option<usize> {
         self.marks.iter().position(|mark| mark.lit)
     }
 
     pub fn colour(&self, series: usize, theme: Theme) -> Rgb {
-        theme.series(series, self.series.len())
+        // Bars step back, so that the simulation's ink shows on them.
+        let fade = if self.form != Form::Lines && self.shows_trials() { 0.3 } else { 0.0 };
+        theme.series(series, self.series.len()).towards(theme.paper, fade)
     }
 
     /// A lone series keeps the accent for its lit bars, if it has a target or a highlight.
     pub fn bar_colours(&self, theme: Theme) -> impl Fn(usize, usize) -> Rgb {
         let has_focus = self.series.len() == 1 && (self.target.is_some() || self.first_lit().is_some());
-        move |series, mark| {
-            if has_focus && !self.marks[mark].lit { theme.quiet() } else { self.colour(series, theme) }
-        }
+        let quiet = theme.quiet().towards(theme.paper, if self.shows_trials() { 0.3 } else { 0.0 });
+        let colours: Vec<_> = (0..self.series.len()).map(|series| self.colour(series, theme)).collect();
+        move |series, mark| if has_focus && !self.marks[mark].lit { quiet } else { colours[series] }
     }
 
     pub fn value_axis(&self) -> Axis {
@@ -157,7 +168,11 @@ impl Curves {
         }
         if self.shows_trials() {
             legend.add(Swatch::Dot, theme.ink, "Simulated");
-            legend.add(Swatch::Band, theme.ink, "95% band");
+            legend.add(
+                if self.has_whiskers(width) { Swatch::Whisker } else { Swatch::Band },
+                theme.ink,
+                "95% band",
+            );
         }
         legend
     }

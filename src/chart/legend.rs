@@ -31,6 +31,8 @@ pub(super) enum Swatch {
     Bar,
     Dot,
     Band,
+    Whisker,
+    Pin,
     None,
 }
 
@@ -38,7 +40,7 @@ impl Swatch {
     fn width(self) -> f64 {
         match self {
             Self::Line { .. } => 32.0,
-            Self::Bar | Self::Band => 17.0,
+            Self::Bar | Self::Band | Self::Whisker | Self::Pin => 17.0,
             Self::Dot => 13.0,
             Self::None => 0.0,
         }
@@ -86,6 +88,8 @@ impl Legend {
                 Swatch::Bar => scene.rectangle(square, colour),
                 Swatch::Dot => scene.disc((x + 4.0, y), 3.0, colour),
                 Swatch::Band => scene.wash(Shape::Rectangle(square), colour, BAND_OPACITY),
+                Swatch::Whisker => scene.whisker((x + 1.0, y), (x + 12.0, y), 3.5),
+                Swatch::Pin => scene.pin((x, y), (x + 11.0, y)),
                 Swatch::None => {}
             }
             scene.text(label, scene.theme.ink);

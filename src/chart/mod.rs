@@ -80,7 +80,9 @@ impl Plot {
         let height = match &self.body {
             Body::Curves(curves) if curves.form == Form::Sideways => sideways::height(curves, width),
             Body::Curves(curves) => frame::height(width) + curves.legend(Theme::LIGHT, width).height(),
-            Body::Scatter(_) => frame::height(width) * 1.2,
+            Body::Scatter(scatter) => {
+                frame::height(width) * 1.15 + scatter.legend(Theme::LIGHT, width).height()
+            }
             Body::Heat(heat) => heat.height(width),
         };
         height.ceil()

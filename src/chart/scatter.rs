@@ -1,8 +1,9 @@
 //! A named point for each row of a table.
 
 use super::axis::{Axis, Unit, extent, plottable};
+use super::legend::{Legend, Swatch};
 use super::scene::{Align, Area, Label, Scene};
-use super::{Geometry, frame};
+use super::{Geometry, Rgb, Theme, frame};
 use crate::report::{Point, Table, Value};
 
 const MOST_NAMED: usize = 60;
@@ -42,12 +43,13 @@ impl Scatter {
             })
         };
         let spots: Vec<_> = table.rows.iter().enumerate().filter_map(spot).collect();
-        let axis = |column: usize, of: fn(&Spot) -> f64| {
-            let (low, high) = extent(&mut spots.iter().map(of));
+        let axis = |column: usize, of: fn(Point) -> f64| {
+            let (low, high) =
+                extent(&mut spots.iter().flat_map(|it| [it.at, it.seen.unwrap_or(it.at)]).map(of));
             Axis::padded(low, high, Unit::of(&mut table.rows.iter().filter_map(|row| row.get(column))))
         };
-        let axes = [axis(x, |spot| spot.at.0), axis(y, |spot| spot.at.1)];
-        (!spots.is_empty()).then(|| Self { titles, named_by: table.columns[0].to_lowercase(), axes, spots })
+        let axes = [axis(x, |point| point.0), axis(y, |point| point.1)];
+        (!spots.is_empty()).then(|| Self { titles, named_by: table.columns[0].clone(), axes, spots })
     }
 
     pub fn marks(&self) -> usize {
@@ -68,28 +70,40 @@ impl Scatter {
         format!("Scatter chart of {up} against {across}, with {} points, such as {example}.", self.marks())
     }
 
+    pub fn legend(&self, theme: Theme, width: f64) -> Legend {
+        let mut legend = Legend::new(width);
+        legend.add(Swatch::Dot, self.colour(theme), &self.named_by);
+        if self.spots.iter().any(|spot| spot.seen.is_some()) {
+            legend.add(Swatch::Pin, theme.ink, "Simulated");
+        }
+        legend
+    }
+
+    /// The accent is kept for highlighted points, if there are any.
+    fn colour(&self, theme: Theme) -> Rgb {
+        if self.first_lit().is_none() { theme.accent } else { theme.muted }
+    }
+
     pub fn draw(&self, scene: &mut Scene, selected: Option<usize>) -> Geometry {
         let (theme, [across, up]) = (scene.theme, self.axes);
-        let (mut area, up) = frame::upright_axis(scene, up, 0.0);
+        let legend = self.legend(theme, scene.width);
+        let (mut area, up) = frame::upright_axis(scene, up, legend.height());
+        legend.draw(scene);
         // Points at 0 would crowd the figures of the upright axis.
         area.left += 8.0;
         frame::titles(scene, area, &self.titles[0], &self.titles[1]);
-        let key = Label::new(&format!("Points: {}", self.named_by), (area.right, 9.0), Align::Right);
-        if scene.has_room_for(&key) {
-            scene.text(key, theme.muted);
-        }
         frame::level_axis(scene, area, &frame::round_ticks(area, across));
         let place = |(x, y): Point| {
             (area.left + across.share(x) * area.width(), area.bottom - up.share(y) * area.height())
         };
         let places: Vec<Point> = self.spots.iter().map(|spot| place(spot.at)).collect();
         let lit: Vec<usize> = (0..self.marks()).filter(|&mark| self.spots[mark].lit).collect();
+        let colour = self.colour(theme);
         let radius = if self.marks() > MOST_NAMED { 2.5 } else { 4.0 };
         for (spot, &at) in self.spots.iter().zip(&places) {
-            scene.dot(at, radius, if lit.is_empty() { theme.accent } else { theme.muted });
+            scene.dot(at, radius, colour);
             if let Some(seen) = spot.seen {
-                scene.path(&[at, place(seen)], theme.ink, 1.0, &[]);
-                scene.disc(place(seen), 1.75, theme.ink);
+                scene.pin(at, place(seen));
             }
         }
         for &mark in &lit {

@@ -178,6 +178,15 @@ impl Scene {
         self.rectangle(Area::between((left, top), (right.floor() + 1.0, bottom.floor() + 1.0)), colour);
     }
 
+    /// A level or upright error bar, whose caps reach `cap` to each side.
+    pub fn whisker(&mut self, from: Point, to: Point, cap: f64) {
+        let (across, down) = if from.1 == to.1 { (0.0, cap) } else { (cap, 0.0) };
+        let caps = [from, to].map(|(x, y)| [(x - across, y - down), (x + across, y + down)]);
+        for line in caps.into_iter().chain([[from, to]]).filter(|_| from != to) {
+            self.path(&line, self.theme.ink, 1.0, &[]);
+        }
+    }
+
     pub fn outline(&mut self, Area { left, top, right, bottom }: Area, colour: Rgb, width: f64) {
         let corners = [(left, top), (right, top), (right, bottom), (left, bottom), (left, top), (right, top)];
         self.path(&corners, colour, width, &[]);
@@ -198,6 +207,12 @@ impl Scene {
     pub fn dot(&mut self, centre: Point, radius: f64, colour: Rgb) {
         self.disc(centre, radius + (radius / 3.0).min(1.25), self.theme.paper);
         self.disc(centre, radius, colour);
+    }
+
+    /// Leads from an exact point to where the trials put it.
+    pub fn pin(&mut self, exact: Point, seen: Point) {
+        self.path(&[exact, seen], self.theme.ink, 1.0, &[]);
+        self.disc(seen, 1.75, self.theme.ink);
     }
 
     /// A circle, square, triangle or diamond, by the series' number.

@@ -4,7 +4,6 @@ use super::Geometry;
 use super::axis::Axis;
 use super::curves::{Curves, Datum};
 use super::frame::{self, ABOVE, BELOW, EDGE};
-use super::legend::BAND_OPACITY;
 use super::scene::{Align, Area, Label, Scene, Shape, TEXT_SIZE, text_width};
 use super::theme::DISTINCT_SERIES;
 
@@ -107,8 +106,7 @@ fn bar(scene: &mut Scene, lane: Area, axis: Axis, datum: &Datum, colour: super::
     }
     let Some((seen, band)) = datum.simulated() else { return start.max(end) };
     let (middle, ink) = ((lane.top + lane.bottom) / 2.0, scene.theme.ink);
-    let whisker = Area::between((x(band.low), middle - 4.0), (x(band.high), middle + 4.0));
-    scene.wash(Shape::Rectangle(whisker), ink, BAND_OPACITY * 1.4);
+    scene.whisker((x(band.low), middle), (x(band.high), middle), 3.5);
     scene.dot((x(seen), middle), 2.75, ink);
-    start.max(end).max(whisker.right).max(x(seen) + 3.0)
+    start.max(end).max(x(band.high)).max(x(seen) + 3.0)
 }

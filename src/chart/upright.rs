@@ -169,11 +169,9 @@ impl Chart<'_> {
             lower.push(self.spot(number, datum.mark, band.low));
             dots.extend((!self.values.log || seen > 0.0).then(|| self.spot(number, datum.mark, seen)));
         }
-        if (is_bars && (room >= NARROWEST_SPACED_SLOT || !is_lone || upper.len() < 30)) || upper.len() == 1 {
-            let half = (room * 0.3).clamp(1.5, 9.0);
-            for (high, low) in upper.iter().zip(&lower) {
-                let whisker = Area::between((high.0 - half, high.1), (low.0 + half, low.1));
-                scene.wash(Shape::Rectangle(whisker), colour, BAND_OPACITY * 1.4);
+        if self.curves.has_whiskers(scene.width) {
+            for (&high, &low) in upper.iter().zip(&lower) {
+                scene.whisker(high, low, (room * 0.22).clamp(1.5, 5.0));
             }
         } else {
             upper.extend(lower.iter().rev());
