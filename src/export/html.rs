@@ -1,7 +1,8 @@
 //! Plain HTML, and the tables that the page shows.
 
 use super::Document;
-use super::outline::{Part, is_text_column, joined, parts, readings};
+use super::column::ColumnStyle;
+use super::outline::{Part, joined, parts, readings};
 use crate::chart::{HeatScale, Theme, drawing_svg, shade};
 use crate::number::short_percent;
 use crate::plain::escape_html;
@@ -59,7 +60,7 @@ fn definitions(list: &List) -> String {
 pub(crate) fn table_html(table: &Table, heat: Option<Theme>) -> String {
     let is_heat = matches!(table.layout, Layout::Heat { .. });
     let heat = heat.filter(|_| is_heat).map(|theme| (theme, HeatScale::of(table)));
-    let is_text: Vec<bool> = (0..table.columns.len()).map(|column| is_text_column(table, column)).collect();
+    let styles = ColumnStyle::all_of(table);
     let mut html = format!("<table{}>\n", class(&[("heat", heat.is_some())]));
     html += &element("caption", &table.title);
     html += "<thead><tr>";
@@ -68,22 +69,25 @@ pub(crate) fn table_html(table: &Table, heat: Option<Theme>) -> String {
             Layout::Heat { across, .. } if column == 0 && heat.is_none() => format!("{title} ↓ {across} →"),
             _ => title.clone(),
         };
-        html +=
-            &format!("<th scope=\"col\"{}>{}</th>", class(&[("text", is_text[column])]), escape_html(&title));
+        html += &format!(
+            "<th scope=\"col\"{}>{}</th>",
+            class(&[("text", styles[column].is_text)]),
+            escape_html(&title)
+        );
     }
     html += "</tr></thead>\n<tbody>\n";
     for (row, values) in table.rows.iter().enumerate() {
         let is_lit = |column: usize| table.highlights.contains(&(row, column));
         html += &format!("<tr{}>", class(&[("lit", is_lit(0))]));
-        for (column, (value, &is_text)) in values.iter().zip(&is_text).enumerate() {
+        for (column, (value, written)) in values.iter().zip(&styles).enumerate() {
             let heat = heat.filter(|_| column > 0);
             let (tag, scope) = if column == 0 { ("th", " scope=\"row\"") } else { ("td", "") };
-            let class = class(&[("text", is_text), ("lit", column > 0 && is_lit(column))]);
+            let class = class(&[("text", written.is_text), ("lit", column > 0 && is_lit(column))]);
             let colours = heat.and_then(|(theme, scale)| Some(shade(scale.share(value)?, theme)));
             let style = colours.map(|(ground, text)| format!(" style=\"background:{ground};color:{text}\""));
             let text = |value: &Value| match value {
                 Value::Chance(chance) if heat.is_some() => escape_html(&short_percent(*chance)),
-                _ => escape_html(&value.text()),
+                _ => escape_html(&written.text(value)),
             };
             html += &format!("<{tag}{scope}{class}{}>{}", style.unwrap_or_default(), text(value));
             if let Some(seen) = table.simulated_value(row, column) {

@@ -1,7 +1,8 @@
 //! GitHub-flavoured Markdown.
 
 use super::Document;
-use super::outline::{Part, beside_its_sample, caption, is_text_column, joined, parts, readings};
+use super::column::ColumnStyle;
+use super::outline::{Part, beside_its_sample, caption, joined, parts, readings};
 use crate::plain::one_line;
 use crate::report::{Headline, List, Show, Table};
 
@@ -86,13 +87,14 @@ fn grid(table: &Table) -> String {
     let line = |cell: &dyn Fn(usize) -> String| {
         format!("| {} |", (0..table.columns.len()).map(cell).collect::<Vec<_>>().join(" | "))
     };
+    let styles = ColumnStyle::all_of(table);
     let mut lines = vec![
         line(&|column| escape(&table.columns[column])),
-        line(&|column| if is_text_column(table, column) { "---" } else { "--:" }.to_owned()),
+        line(&|column| if styles[column].is_text { "---" } else { "--:" }.to_owned()),
     ];
     for (row, values) in table.rows.iter().enumerate() {
         lines.push(line(&|column| {
-            let text = values.get(column).map(|value| value.text()).unwrap_or_default();
+            let text = values.get(column).map(|value| styles[column].text(value)).unwrap_or_default();
             let is_lit = table.highlights.iter().any(|&lit| lit == (row, column) || lit == (row, 0));
             if is_lit { bold(&text) } else { escape(&text) }
         }));

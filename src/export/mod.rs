@@ -3,6 +3,7 @@
 //! Whatever a user wrote stays text in each format: it never becomes markup, a terminal escape or a
 //! spreadsheet formula.
 
+mod column;
 mod csv;
 mod grid;
 mod html;

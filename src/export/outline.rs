@@ -5,6 +5,9 @@ use crate::report::{
     Block, Die, Drawing, Headline, Layout, Line, List, Mark, Odds, Playthrough, Table, Value,
 };
 
+/// The title of a column that holds the simulation of the one before it.
+pub(super) const SIMULATED: &str = "Simulated";
+
 pub(super) enum Part<'a> {
     Heading(&'a str),
     Headline(&'a Headline),
@@ -93,11 +96,12 @@ pub(super) fn beside_its_sample(table: &Table) -> Vec<Table> {
         return vec![table.clone(), simulated];
     }
     let mut merged = Table::new(&table.id, &table.title, &[]);
+    merged.layout = if table.layout == Layout::Facts { Layout::Facts } else { Layout::Plain };
     merged.rows = table.rows.clone();
     merged.columns = table.columns.clone();
     let added_before = |column: usize| is_sampled.iter().take(column).filter(|&&is| is).count();
     for column in (0..is_sampled.len()).rev().filter(|&column| is_sampled[column]) {
-        merged.columns.insert(column + 1, "Simulated".to_owned());
+        merged.columns.insert(column + 1, SIMULATED.to_owned());
         for row in &mut merged.rows {
             row.insert((column + 1).min(row.len()), Value::Empty);
         }
@@ -116,9 +120,4 @@ pub(super) fn caption(table: &Table, unit: &str) -> String {
         Layout::Heat { across, .. } => format!("{}{unit} (across: {})", table.title, across.to_lowercase()),
         _ => table.title.clone(),
     }
-}
-
-/// Whether a column holds words alone, and so is aligned to the left.
-pub(super) fn is_text_column(table: &Table, column: usize) -> bool {
-    table.rows.iter().filter_map(|row| row.get(column)).all(|value| value.number().is_none())
 }

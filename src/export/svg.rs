@@ -1,8 +1,10 @@
 //! One picture that stands alone: the title, the headlines, the charts and the link.
 
+use super::Document;
+use super::grid::{Grid, grids};
 use super::outline::{Part, joined, parts, readings};
-use super::{Document, grid};
 use crate::chart::{Plot, Rgb, SANS_SERIF, Theme, drawing_svg, text_width};
+use crate::number::{counted, signed};
 use crate::plain::{escape_html, one_line, shortened};
 use crate::question::{Inputs, common};
 use crate::report::{Drawing, Headline, List, Show, Table};
@@ -12,7 +14,9 @@ const MARGIN: f64 = 28.0;
 const INNER_WIDTH: f64 = WIDTH - 2.0 * MARGIN;
 /// Keeps the picture small enough for a browser to turn into a PNG.
 const MOST_LINES: usize = 120;
-const FIGURES_TO_A_LINE: usize = 74;
+/// A longer table would dwarf the chart that the picture is wanted for.
+const MOST_ROWS_UNDER_A_CHART: usize = 24;
+const FIGURES_TO_A_LINE: usize = 84;
 const LONGEST_LINK_SHOWN: usize = 240;
 
 #[derive(Clone, Copy)]
@@ -28,13 +32,14 @@ const HEADLINE: Font = Font { family: SERIF, size: 19.0, bold: false };
 const CAPTION: Font = Font { family: SANS_SERIF, size: 13.0, bold: true };
 const BODY: Font = Font { family: SANS_SERIF, size: 13.0, bold: false };
 const SMALL: Font = Font { family: SANS_SERIF, size: 11.0, bold: false };
-const FIGURES: Font = Font { family: "Menlo, Consolas, monospace", size: 13.0, bold: false };
+const FIGURES: Font = Font { family: SANS_SERIF, size: 12.0, bold: false };
 
 pub(super) fn render(document: &Document) -> String {
     let inputs = Inputs::new(document.question.clone());
     let theme = if inputs.choice(&common::THEME) == Ok("dark") { Theme::DARK } else { Theme::LIGHT };
     let (show, log) = (Show::of(document.question), inputs.switch(&common::LOG_SCALE) == Ok(true));
-    let mut page = Page { theme, y: MARGIN - 8.0, body: String::new(), description: Vec::new() };
+    let mut page =
+        Page { theme, y: MARGIN - 8.0, body: String::new(), description: Vec::new(), has_chart: false };
     page.write(document.title, TITLE, theme.ink);
     for part in parts(document) {
         match part {
@@ -48,6 +53,7 @@ pub(super) fn render(document: &Document) -> String {
             }
             Part::Table(table) => match Plot::of_table(table, log) {
                 Some(plot) => page.plot(&table.title, &plot),
+                None if table.rows.len() > MOST_ROWS_UNDER_A_CHART && page.has_chart => {}
                 None => page.table(table),
             },
             Part::Drawing(drawing) => page.drawing(drawing),
@@ -65,6 +71,8 @@ struct Page {
     y: f64,
     body: String,
     description: Vec<String>,
+    /// Whether the view under way has a chart so far.
+    has_chart: bool,
 }
 
 impl Page {
@@ -89,9 +97,13 @@ impl Page {
         for line in lines.iter().take(MOST_LINES) {
             self.line(&escape_html(line.trim_end()), font, self.theme.ink);
         }
-        if lines.len() > MOST_LINES {
+        self.leave_out(lines.len().saturating_sub(MOST_LINES));
+    }
+
+    fn leave_out(&mut self, lines: usize) {
+        if lines > 0 {
             self.write(
-                &format!("… {} more lines at the link", lines.len() - MOST_LINES),
+                &format!("… and {} at the link", counted(signed(lines), "more line", "more lines")),
                 SMALL,
                 self.theme.muted,
             );
@@ -102,15 +114,19 @@ impl Page {
         self.lines(&texts.iter().flat_map(|text| wrapped(text, BODY)).collect::<Vec<_>>(), BODY);
     }
 
+    fn hairline(&mut self, below: f64, width: f64) {
+        let (y, colour) = (self.y + below, self.theme.faint);
+        self.body +=
+            &format!("<rect x=\"{MARGIN}\" y=\"{y}\" width=\"{width}\" height=\"1\" fill=\"{colour}\"/>\n");
+    }
+
     fn rule(&mut self) {
-        let (y, colour) = (self.y + 14.0, self.theme.faint);
-        self.body += &format!(
-            "<rect x=\"{MARGIN}\" y=\"{y}\" width=\"{INNER_WIDTH}\" height=\"1\" fill=\"{colour}\"/>\n"
-        );
+        self.hairline(14.0, INNER_WIDTH);
         self.y += 26.0;
     }
 
     fn heading(&mut self, title: &str) {
+        self.has_chart = false;
         self.rule();
         self.write(title, BODY, self.theme.muted);
     }
@@ -151,6 +167,7 @@ impl Page {
         self.caption(title);
         self.place(&plot.svg(INNER_WIDTH, self.theme), (INNER_WIDTH, plot.height(INNER_WIDTH)));
         self.description.push(plot.description());
+        self.has_chart = true;
     }
 
     fn drawing(&mut self, drawing: &Drawing) {
@@ -160,9 +177,39 @@ impl Page {
     }
 
     fn table(&mut self, table: &Table) {
-        for (caption, groups) in grid::grids(table, None, FIGURES_TO_A_LINE) {
+        for (caption, grids) in grids(table, FIGURES_TO_A_LINE) {
             self.caption(&caption);
-            self.lines(&groups.join(&String::new()), FIGURES);
+            let mut drawn = 0;
+            for grid in &grids {
+                let rows = grid.rows().min(MOST_LINES - drawn);
+                (0..rows).for_each(|row| self.row(grid, row));
+                drawn += rows;
+            }
+            self.leave_out(grids.iter().map(Grid::rows).sum::<usize>() - drawn);
+        }
+    }
+
+    fn row(&mut self, grid: &Grid, row: usize) {
+        const WIDEST_FIGURE: f64 = 11.0;
+        let unit = (INNER_WIDTH / grid.width() as f64).min(WIDEST_FIGURE);
+        self.y += if row == 0 { 6.0 } else { 1.0 };
+        for texts in grid.lines(row) {
+            let (mut markup, mut left) = (String::new(), MARGIN);
+            for (text, column) in texts.iter().zip(&grid.columns) {
+                let (x, anchor) =
+                    if column.is_text { (left, "start") } else { (left + column.width as f64 * unit, "end") };
+                markup += &format!(
+                    "<tspan x=\"{}\" text-anchor=\"{anchor}\">{}</tspan>",
+                    x.round(),
+                    escape_html(text)
+                );
+                left += (column.width + grid.gap) as f64 * unit;
+            }
+            self.line(&markup, FIGURES, if row == 0 { self.theme.muted } else { self.theme.ink });
+        }
+        if row == 0 {
+            self.hairline(3.0, (grid.width() as f64 * unit).round());
+            self.y += 5.0;
         }
     }
 

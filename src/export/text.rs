@@ -1,12 +1,15 @@
 //! Aligned text that fits a chat message.
 
 use super::Document;
-use super::grid::grids;
+use super::grid::{Column, Grid, grids};
 use super::outline::{Part, joined, parts, readings};
+use crate::number::{index, rounded};
 use crate::plain::{one_line, width, wrap};
 use crate::report::{List, Odds, Show, Table};
 
 const WIDTH: usize = 64;
+const LONGEST_BAR: usize = 20;
+const SHORTEST_BAR: usize = 6;
 
 pub(super) fn render(document: &Document) -> String {
     let mut paragraphs = vec![underlined(document.title, "=")];
@@ -16,7 +19,7 @@ pub(super) fn render(document: &Document) -> String {
             Part::Headline(headline) => paragraphs.push(wrap(&headline.sentence(), WIDTH)),
             Part::Paragraph(text) => paragraphs.push(wrap(&text, WIDTH)),
             Part::Odds(odds) => paragraphs.extend(odds_paragraphs(odds, Show::of(document.question))),
-            Part::Table(table) => paragraphs.extend(table_paragraphs(table, None)),
+            Part::Table(table) => paragraphs.extend(table_paragraphs(table, &[])),
             Part::Drawing(it) => paragraphs.push(wrap(&joined(&it.title, ": ", &it.description), WIDTH)),
             Part::List(list) => paragraphs.push(list_lines(list)),
             Part::Lines(lines) => paragraphs.push(lines.iter().flat_map(|line| hanging("", line)).collect()),
@@ -50,24 +53,48 @@ fn list_lines(list: &List) -> Vec<String> {
 
 fn odds_paragraphs(odds: &Odds, show: Show) -> Vec<Vec<String>> {
     let mut paragraphs = vec![readings(odds).iter().flat_map(|reading| wrap(reading, WIDTH)).collect()];
-    paragraphs.extend(table_paragraphs(&odds.titled_summary(), None));
+    paragraphs.extend(table_paragraphs(&odds.titled_summary(), &[]));
     let mut chances = odds.brief_chance_table(show);
     let bars = (odds.distributions.len() == 1).then(|| {
         let column = 1 + Show::ALL.iter().position(|&it| it == show).unwrap_or(0);
         chances.sample.retain(|cell| cell.column == column);
         chances.rows.iter().map(|row| row[column].number().unwrap_or(0.0)).collect::<Vec<_>>()
     });
-    paragraphs.extend(table_paragraphs(&chances, bars.as_deref()));
+    paragraphs.extend(table_paragraphs(&chances, &bars.unwrap_or_default()));
     paragraphs
 }
 
-fn table_paragraphs(table: &Table, bars: Option<&[f64]>) -> Vec<Vec<String>> {
+/// `bars` has a length for each row, and is drawn if there is room.
+fn table_paragraphs(table: &Table, bars: &[f64]) -> Vec<Vec<String>> {
     let mut paragraphs = Vec::new();
-    for (caption, mut groups) in grids(table, bars, WIDTH) {
-        if let Some(first) = groups.first_mut() {
-            first.splice(..0, wrap(&caption, WIDTH));
+    for (caption, grids) in grids(table, WIDTH) {
+        let mut heading = wrap(&caption, WIDTH);
+        for grid in &grids {
+            paragraphs.push([std::mem::take(&mut heading), grid_lines(grid, bars)].concat());
         }
-        paragraphs.append(&mut groups);
     }
     paragraphs
+}
+
+fn grid_lines(grid: &Grid, bars: &[f64]) -> Vec<String> {
+    let room = WIDTH.saturating_sub(grid.width() + 1).min(LONGEST_BAR);
+    let longest = bars.iter().copied().fold(0.0, f64::max);
+    let mut lines = Vec::new();
+    for row in 0..grid.rows() {
+        let length = row.checked_sub(1).and_then(|row| bars.get(row)).filter(|_| room >= SHORTEST_BAR);
+        let mut halves = length.map_or(0, |length| index(rounded(length / longest * 2.0 * room as f64)));
+        for texts in grid.lines(row) {
+            let padded = |(text, column): (&&str, &Column)| {
+                let padding = " ".repeat(column.width - width(text));
+                if column.is_text { format!("{text}{padding}") } else { format!("{padding}{text}") }
+            };
+            let cells =
+                texts.iter().zip(&grid.columns).map(padded).collect::<Vec<_>>().join(&" ".repeat(grid.gap));
+            lines.push(
+                format!("{cells} {}{}", "█".repeat(halves / 2), "▌".repeat(halves % 2)).trim_end().to_owned(),
+            );
+            halves = 0;
+        }
+    }
+    lines
 }

@@ -12,7 +12,7 @@ const MOST_CELLS: usize = 200_000;
 const MOST_BRIEF_ROWS: usize = 120;
 /// A brief table with more rows than this drops its negligible tails.
 const FEW_ROWS: usize = 40;
-const NEGLIGIBLE_TAIL: f64 = 1e-5;
+const NEGLIGIBLE_TAIL: f64 = 1e-4;
 
 /// Which chance of each outcome is shown.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
