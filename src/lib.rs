@@ -19,10 +19,14 @@ mod odds;
 mod plain;
 mod question;
 mod report;
+mod share;
 mod sim;
 #[cfg(test)]
 mod testing;
 mod tools;
+#[cfg(feature = "app")]
+mod ui;
+mod worker;
 
 #[cfg(any(feature = "cli", feature = "worker"))]
 pub use answer::{Answer, LinkError, answer};
@@ -31,3 +35,9 @@ pub use answer::{Answer, LinkError, answer};
 pub use cli::run as run_command_line;
 pub use export::Format;
 pub use question::Question;
+#[cfg(feature = "app")]
+#[doc(hidden)]
+pub use ui::start as run_page;
+#[cfg(feature = "worker")]
+#[doc(hidden)]
+pub use worker::{Build as WorkerBuild, serve as run_worker};

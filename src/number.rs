@@ -117,9 +117,37 @@ pub(crate) fn superscript(power: i64) -> String {
     power.to_string().chars().map(|c| raised(c).unwrap_or('⁻')).collect()
 }
 
+/// Reads `-12.5` or `1e-3`. It is exact to 15 digits, and spares the wasm the standard parser's 10 kB of tables.
+pub(crate) fn read_decimal(text: &str) -> Option<f64> {
+    const EXACT_POWERS: u64 = 22;
+    let (digits, exponent) = text.split_once(['e', 'E']).unwrap_or((text, "0"));
+    let unsigned = digits.strip_prefix(['+', '-']).unwrap_or(digits);
+    let (whole, places) = unsigned.split_once('.').unwrap_or((unsigned, ""));
+    let mut all = whole.chars().chain(places.chars()).peekable();
+    all.peek()?;
+    let mut value = all.try_fold(0.0, |value, digit| Some(value * 10.0 + f64::from(digit.to_digit(10)?)))?;
+    let exponent = exponent.parse::<i64>().ok()?.saturating_sub(signed(places.len()));
+    let mut left = exponent.unsigned_abs().min(1000);
+    while left > 0 {
+        let power = (0..left.min(EXACT_POWERS)).fold(1.0, |power, _| power * 10.0);
+        value = if exponent < 0 { value / power } else { value * power };
+        left = left.saturating_sub(EXACT_POWERS);
+    }
+    Some(if digits.starts_with('-') { -value } else { value })
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn decimals_read_as_the_standard_parser_reads_them() {
+        let good =
+            ["0", "-12.5", "+.25", "3.", "0.1", "6.666666666", "1e-3", "2.5E+7", "0.000001234567", "1e999"];
+        for text in good.into_iter().chain(["", ".", "-", "1e", "e3", "1.2.3", "--1", "1 2", "1,5", "0x1"]) {
+            assert_eq!(read_decimal(text), text.parse().ok(), "{text}");
+        }
+    }
 
     #[test]
     fn chances_never_round_to_impossible_or_certain() {

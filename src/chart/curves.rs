@@ -226,7 +226,7 @@ impl Curves {
             told.push(format!("there are {} series in all", grouped(self.all_series as u64)));
         }
         let trials = if self.shows_trials() { " Dots show the simulation." } else { "" };
-        let (across, upright) = (self.x_label.to_lowercase(), self.y_label.to_lowercase());
+        let (across, upright) = (self.x_label.to_ascii_lowercase(), self.y_label.to_ascii_lowercase());
         format!("{kind} chart of {upright} by {across}: {}.{trials}", listed(&told))
     }
 }

@@ -96,14 +96,14 @@ impl Heat {
             "{} {}, {} {}: {value}",
             columns[0],
             rows[row][0].text(),
-            self.across.to_lowercase(),
+            self.across.to_ascii_lowercase(),
             columns[column]
         )
     }
 
     pub fn description(&self) -> String {
         let ([low, high], example) = (&self.ends, self.readout(self.first_lit().unwrap_or(0)));
-        let (down, across) = (self.table.columns[0].to_lowercase(), self.across.to_lowercase());
+        let (down, across) = (self.table.columns[0].to_ascii_lowercase(), self.across.to_ascii_lowercase());
         format!("Heat map of {down} by {across}, shaded from {low} to {high}. {example}.")
     }
 

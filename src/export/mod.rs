@@ -6,6 +6,7 @@
 mod column;
 mod csv;
 mod grid;
+mod highlight;
 mod html;
 mod json;
 mod manual;
@@ -19,6 +20,7 @@ mod title;
 
 pub(crate) use crate::plain::escape_html;
 pub(crate) use csv::{csv_line, guard_formula};
+pub(crate) use highlight::highlighted_html;
 pub(crate) use html::table_html;
 pub(crate) use manual::markdown_html;
 pub(crate) use title::title;

@@ -1,6 +1,7 @@
 //! Names and numbers in the cells of a table.
 
 use crate::diagnostic::{Diagnostic, Result, excerpt};
+use crate::number::read_decimal;
 
 /// How the months' names begin in the commoner languages of spreadsheets.
 const MONTHS: &str = "jan feb mar apr may jun jul aug sep oct nov dec mrz mai okt dez fev avr jui aou \
@@ -104,9 +105,9 @@ impl Decimals {
             }
             Some(_) => ungrouped(&text),
         };
-        match plain.parse::<f64>() {
-            Ok(number) if (0.0..=LARGEST).contains(&number) => Ok(number + 0.0),
-            Ok(number) if number.is_finite() => Err(out_of_range(cell)),
+        match read_decimal(&plain) {
+            Some(number) if (0.0..=LARGEST).contains(&number) => Ok(number + 0.0),
+            Some(number) if number.is_finite() => Err(out_of_range(cell)),
             _ => Err(Diagnostic::new(format!("{} is not a number.", excerpt(cell)))
                 .hint("Type a number alone, such as 3 or 0.5.")),
         }

@@ -45,5 +45,17 @@ pub(crate) const THEME: Param = Param::new(
 )
 .help("The colours of a widget or an SVG chart.");
 
+pub(crate) const FIGURE: Param = Param::new(
+    "figure",
+    "Show",
+    Kind::Choice(&[("chart", "Chart"), ("table", "Table"), ("both", "Both")]),
+    "chart",
+)
+.help("What a widget shows under its headline.");
+
+/// The keys that set up a widget.
+pub(crate) const WIDGET: &[Param] = &[EMBED, FIGURE, CONTROLS, THEME];
+
 /// In the order that links list them.
-pub(crate) const ALL: &[Param] = &[VIEW, SHOW, LOG_SCALE, TRIALS, PLAY, SEED, EFFORT, EMBED, CONTROLS, THEME];
+pub(crate) const ALL: &[Param] =
+    &[VIEW, SHOW, LOG_SCALE, TRIALS, PLAY, SEED, EFFORT, EMBED, FIGURE, CONTROLS, THEME];

@@ -1,5 +1,7 @@
 //! Tables, with a hint of how to chart them.
 
+use std::ops::Range;
+
 use serde::{Deserialize, Serialize};
 
 use super::{Measure, Sampled};
@@ -131,6 +133,29 @@ impl Table {
     /// Draws attention to a column of the row added last.
     pub fn highlight(&mut self, column: usize) {
         self.highlights.push((self.rows.len().saturating_sub(1), column));
+    }
+
+    /// Some of the rows, as a table of their own.
+    pub fn page(&self, rows: Range<usize>) -> Self {
+        let moved = |row: usize| rows.contains(&row).then(|| row - rows.start);
+        Self {
+            id: self.id.clone(),
+            title: self.title.clone(),
+            columns: self.columns.clone(),
+            rows: self.rows.get(rows.clone()).unwrap_or_default().to_vec(),
+            layout: self.layout.clone(),
+            highlights: self
+                .highlights
+                .iter()
+                .filter_map(|&(row, column)| Some((moved(row)?, column)))
+                .collect(),
+            sample: self
+                .sample
+                .iter()
+                .filter_map(|cell| Some(Sampled { row: moved(cell.row)?, ..*cell }))
+                .collect(),
+            measures: Vec::new(),
+        }
     }
 
     /// The simulation as a table of the same shape. Figures that no trial measures are left empty.

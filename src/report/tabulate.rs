@@ -268,7 +268,7 @@ impl Odds {
             }
             table.add_fractions("Fraction".to_owned(), only, outcomes);
         } else {
-            table.title = format!("Chance of {} each result", show.label().to_lowercase());
+            table.title = format!("Chance of {} each result", show.label().to_ascii_lowercase());
             for distribution in &self.distributions {
                 table.add_chances(distribution.heading(), distribution, outcomes, show);
                 if show == Show::Exactly {

@@ -6,24 +6,36 @@ use std::ops::Range;
 use super::{DECLARATIONS, ENGINES, Tool, position};
 use crate::budget::{Budget, USUAL_STEPS};
 use crate::diagnostic::{Cause, Diagnostic, Offer, Result, excerpt};
-use crate::question::{Inputs, Kind, Question, View, common, value};
+use crate::question::{Declaration, Inputs, Kind, Question, View, common, value};
 use crate::report::{Control, Report, Section};
 use crate::sim::{CHUNK_TRIALS, Chunk, Stream, Tally};
 
 type Prepare = fn(&Inputs, &Budget) -> Result<Box<dyn Tool>>;
 
-pub(super) struct Engine {
+/// One tool's calculation.
+#[derive(Clone, Copy)]
+pub(crate) struct Engine {
+    declaration: &'static Declaration,
     prepare: Prepare,
     controls: fn(&Inputs) -> Vec<Control>,
 }
 
 impl Engine {
-    pub const fn of<T: Tool + 'static>() -> Self {
-        Self { prepare: |inputs, budget| Ok(Box::new(T::prepare(inputs, budget)?)), controls: T::controls }
+    pub(super) const fn of<T: Tool + 'static>(declaration: &'static Declaration) -> Self {
+        let prepare: Prepare = |inputs, budget| Ok(Box::new(T::prepare(inputs, budget)?));
+        Self { declaration, prepare, controls: T::controls }
+    }
+
+    pub const fn named(name: &str) -> Option<Self> {
+        match position(name) {
+            Some(position) => Some(ENGINES[position]),
+            None => None,
+        }
     }
 }
 
 pub(crate) struct Job {
+    declaration: Option<&'static Declaration>,
     question: Question,
     inputs: Inputs,
     views: Vec<&'static View>,
@@ -39,27 +51,38 @@ impl Job {
     }
 
     pub fn new(question: &Question, budget: &Budget) -> Self {
-        let inputs = Inputs::new(question.clone());
-        let mut job = Self {
-            question: question.clone(),
-            inputs,
-            views: Vec::new(),
-            tool: None,
-            outline: Report::default(),
-        };
-        if let Err(error) = job.prepare(budget) {
+        if let Some(engine) = Engine::named(question.tool()) {
+            return Self::on(engine, question, budget);
+        }
+        let names: Vec<_> = DECLARATIONS.iter().map(|declaration| declaration.name).collect();
+        let error = Diagnostic::new(format!("There is no tool called {}.", excerpt(question.tool())))
+            .hint(format!("The tools are: {}.", names.join(", ")));
+        Self { outline: Report::failed(error), ..Self::unprepared(question) }
+    }
+
+    /// As `new`, but it links no other tool into the program.
+    pub fn on(engine: Engine, question: &Question, budget: &Budget) -> Self {
+        let mut job = Self { declaration: Some(engine.declaration), ..Self::unprepared(question) };
+        if let Err(error) = job.prepare(engine, budget) {
             job.outline.errors.push(error);
         }
         job
     }
 
-    fn prepare(&mut self, budget: &Budget) -> Result<()> {
-        let position = position(self.question.tool()).ok_or_else(|| {
-            let names: Vec<_> = DECLARATIONS.iter().map(|declaration| declaration.name).collect();
-            Diagnostic::new(format!("There is no tool called {}.", excerpt(self.question.tool())))
-                .hint(format!("The tools are: {}.", names.join(", ")))
-        })?;
-        let (declaration, engine) = (DECLARATIONS[position], &ENGINES[position]);
+    fn unprepared(question: &Question) -> Self {
+        let (question, inputs) = (question.clone(), Inputs::new(question.clone()));
+        Self {
+            declaration: None,
+            question,
+            inputs,
+            views: Vec::new(),
+            tool: None,
+            outline: Report::default(),
+        }
+    }
+
+    fn prepare(&mut self, engine: Engine, budget: &Budget) -> Result<()> {
+        let declaration = engine.declaration;
         self.outline.notes = self.inputs.unknown_keys(declaration);
         self.outline.errors = self.inputs.errors(declaration);
         let is_long_text = |key: &str| {
@@ -124,8 +147,7 @@ impl Job {
 
     fn locate(&self, diagnostic: &mut Diagnostic) {
         let Some(key) = diagnostic.key.clone() else { return };
-        let default =
-            super::declaration(self.question.tool()).and_then(|it| it.param(&key)).map(|it| it.default);
+        let default = self.declaration.and_then(|it| it.param(&key)).map(|it| it.default);
         diagnostic.locate(self.question.get(&key).or(default).unwrap_or_default());
     }
 

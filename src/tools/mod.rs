@@ -15,7 +15,7 @@ mod job;
 mod program;
 mod roll;
 
-pub(crate) use job::Job;
+pub(crate) use job::{Engine, Job};
 
 use crate::budget::Budget;
 use crate::diagnostic::Result;
@@ -57,14 +57,22 @@ macro_rules! tools {
         /// The first is the home page.
         pub(crate) const DECLARATIONS: &[&Declaration] = &[$(&$module::DECLARATION),*];
         const ABOUTS: &[&str] = &[$($module::ABOUT),*];
-        const ENGINES: &[job::Engine] = &[$(job::Engine::of::<$module::Model>()),*];
+        const ENGINES: &[Engine] = &[$(Engine::of::<$module::Model>(&$module::DECLARATION)),*];
     };
 }
 
 tools![roll, program, earthdawn, group_check, cold_iron, faeriemud, artifact_chart, attrition, dungeon];
 
-fn position(name: &str) -> Option<usize> {
-    DECLARATIONS.iter().position(|declaration| declaration.name == name)
+const fn position(name: &str) -> Option<usize> {
+    let mut position = 0;
+    while position < DECLARATIONS.len() {
+        // Constants can't use `==` on text, and a name in other letter case means the same tool.
+        if DECLARATIONS[position].name.as_bytes().eq_ignore_ascii_case(name.as_bytes()) {
+            return Some(position);
+        }
+        position += 1;
+    }
+    None
 }
 
 pub(crate) fn declaration(name: &str) -> Option<&'static Declaration> {

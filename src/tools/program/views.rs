@@ -75,7 +75,7 @@ pub(super) fn table(model: &Model, section: &mut Section) {
         Show::AtMost => grouped(high),
         _ => grouped(low),
     };
-    let heading = format!("Chance of {} each result", model.show.label().to_lowercase());
+    let heading = format!("Chance of {} each result", model.show.label().to_ascii_lowercase());
     let mut table = Table::new("side-by-side", heading, &["Output"])
         .laid_out(Layout::Heat { across: "Result".to_owned(), tap: Vec::new() });
     table.columns.extend(bands.iter().map(title));

@@ -1,0 +1,133 @@
+# shellcheck shell=bash
+# Finds or installs each tool and puts it on PATH. What it installs goes into the user's cache
+# folder, so that a fresh clone reuses it. Only browsers come from the system's packages.
+
+CACHE=${ODDSMITH_CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/oddsmith}
+RUST=1.96.0
+OLDEST_RUST=89
+TRUNK=0.21.14
+WASM=wasm32-unknown-unknown
+WASM_BINDGEN=$(sed -n 's/^wasm-bindgen = { version = "=\([0-9.]*\)".*/\1/p' Cargo.toml)
+
+say() { printf '%s\n' "$*" >&2; }
+fail() { say "$*"; exit 1; }
+has() { command -v "$1" >/dev/null; }
+use() { if [ -d "$1" ]; then PATH=$1:$PATH; fi; }
+conda_program() { command -v micromamba || command -v mamba || command -v conda; }
+
+# from_conda FOLDER PACKAGE...
+from_conda() {
+  local prefix=$CACHE/$1
+  shift
+  if [ ! -e "$prefix/complete" ]; then
+    say "Installing $* from conda-forge into $prefix"
+    rm -rf "$prefix"
+    "$(conda_program)" create --yes --quiet --prefix "$prefix" --override-channels --channel conda-forge "$@" >&2
+    touch "$prefix/complete"
+  fi
+  use "$prefix/bin"
+}
+
+# from_cargo CRATE VERSION [FLAG...]
+from_cargo() {
+  local crate=$1 version=$2 root=$CACHE/$1-$2
+  shift 2
+  if [ ! -d "$root/bin" ]; then
+    say "Building $crate $version into $root (a few minutes, once)"
+    local install=(cargo install "$crate" --version "$version" --root "$root" "$@")
+    CARGO_PROFILE_RELEASE_OPT_LEVEL=1 "${install[@]}" --locked || CARGO_PROFILE_RELEASE_OPT_LEVEL=1 "${install[@]}"
+  fi
+  use "$root/bin"
+}
+
+# from_system PACKAGE...
+from_system() {
+  has apt-get || fail "Please install $*, then run this again."
+  local as_root=()
+  [ "$(id -u)" = 0 ] || as_root=(sudo)
+  say "Installing $* with apt-get"
+  "${as_root[@]}" apt-get update -qq
+  "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq "$@" >/dev/null
+}
+
+# need PROGRAM CONDA_PACKAGE DEBIAN_PACKAGE...
+need() {
+  has "$1" && return
+  if conda_program >/dev/null; then from_conda "$1" "$2"; else from_system "${@:3}"; fi
+}
+
+rust_builds_wasm() {
+  has rustc && has cargo &&
+    [ "$(rustc --version | cut -d. -f2)" -ge $OLDEST_RUST ] &&
+    [ -d "$(rustc --print target-libdir --target $WASM)" ]
+}
+
+need_web_toolchain() {
+  if rust_builds_wasm && has trunk && has wasm-opt; then
+    :
+  elif conda_program >/dev/null; then
+    from_conda "rust-$RUST" "rust=$RUST" "rust-std-$WASM" "rust-src=$RUST" "trunk=$TRUNK" binaryen=121
+  else
+    has rustup || fail "Please install rustup or micromamba, then run this again."
+    if ! rust_builds_wasm; then
+      say "Installing Rust $RUST and its $WASM target with rustup"
+      rustup toolchain install $RUST --profile minimal --component clippy,rustfmt,rust-src --target $WASM
+      export RUSTUP_TOOLCHAIN=$RUST
+    fi
+    has trunk || from_cargo trunk $TRUNK
+    # Without wasm-opt on PATH, Trunk fetches its own.
+  fi
+  if [ "$(wasm-bindgen --version 2>/dev/null)" != "wasm-bindgen $WASM_BINDGEN" ]; then
+    from_cargo wasm-bindgen-cli "$WASM_BINDGEN" --no-default-features
+  fi
+  export PATH
+}
+
+# for_size COMMAND...: Cargo builds the standard library too, small and without panic messages, which
+# takes a tenth off the first download. These switches are unstable, so only the known release gets them.
+for_size() {
+  if [[ $(rustc --version) = "rustc $RUST "* && -d $(rustc --print sysroot)/lib/rustlib/src ]]; then
+    RUSTC_BOOTSTRAP=1 CARGO_UNSTABLE_BUILD_STD=std,panic_abort CARGO_UNSTABLE_BUILD_STD_FEATURES=optimize_for_size \
+      CARGO_UNSTABLE_PANIC_IMMEDIATE_ABORT=true CARGO_PROFILE_SMALL_PANIC=immediate-abort "$@"
+  else
+    say "The site will be about a tenth larger than with Rust $RUST and its rust-src."
+    "$@"
+  fi
+}
+
+# for_speed COMMAND...: undoes for_size.
+for_speed() {
+  (unset RUSTC_BOOTSTRAP "${!CARGO_UNSTABLE_@}" CARGO_PROFILE_SMALL_PANIC && "$@")
+}
+
+need_cargo_deny() {
+  has cargo-deny && return
+  if conda_program >/dev/null; then from_conda cargo-deny cargo-deny; else from_cargo cargo-deny 0.19.0; fi
+}
+
+need_node_packages() {
+  need npm nodejs nodejs npm
+  if ! cmp -s tests/browser/package-lock.json tests/browser/node_modules/installed-lock.json; then
+    say "Installing the browser tests' npm packages"
+    npm ci --prefix tests/browser --no-audit --no-fund --ignore-scripts >&2
+    cp tests/browser/package-lock.json tests/browser/node_modules/installed-lock.json
+  fi
+}
+
+find_chromium() { command -v chromium || command -v chromium-browser || command -v google-chrome; }
+find_firefox() { command -v firefox-esr || command -v firefox; }
+
+need_chromium() {
+  if ! { [ -n "${CHROMIUM:-}" ] || find_chromium >/dev/null; } || ! { [ -n "${CHROMEDRIVER:-}" ] || has chromedriver; }; then
+    from_system chromium chromium-driver
+  fi
+  CHROMIUM=${CHROMIUM:-$(find_chromium)}
+  CHROMEDRIVER=${CHROMEDRIVER:-$(command -v chromedriver)}
+  export CHROMIUM CHROMEDRIVER
+}
+
+need_firefox() {
+  [ -n "${FIREFOX:-}" ] || find_firefox >/dev/null || from_system firefox-esr
+  FIREFOX=${FIREFOX:-$(find_firefox)}
+  export FIREFOX
+}

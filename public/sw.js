@@ -1,0 +1,36 @@
+// Keeps one whole build for use with no network. A newer build waits until the user asks for it.
+
+const worker = /** @type {ServiceWorkerGlobalScope} */ (/** @type {unknown} */ (self));
+const BUILD = "%BUILD%";
+const CODE = ["boot.js", "app.js", "app_bg.wasm", "worker.js", "worker_bg.wasm"].map((name) => `${BUILD}/${name}`);
+const EXTRAS = ["manifest.webmanifest", "icon.svg", "icon-192.png", "icon-512.png"];
+// Several copies of Oddsmith may share an origin.
+const CACHE_PREFIX = `oddsmith ${worker.registration.scope} `;
+const CACHE = CACHE_PREFIX + BUILD;
+
+async function store() {
+  const page = await fetch("./", { cache: "no-cache" });
+  if (!page.ok || !(await page.clone().text()).includes(BUILD)) throw new Error("The page is from another build.");
+  const cache = await caches.open(CACHE);
+  await cache.addAll([...CODE, ...EXTRAS]);
+  await cache.put("./", page);
+}
+
+async function dropOlderBuilds() {
+  const older = (await caches.keys()).filter((name) => name.startsWith(CACHE_PREFIX) && name !== CACHE);
+  await Promise.all(older.map((name) => caches.delete(name)));
+  await worker.clients.claim();
+}
+
+/** @param {Request} request */
+async function answer(request) {
+  const address = request.url.replace(/[?#].*/, "").replace(/index\.html$/, "");
+  return (await caches.match(address, { cacheName: CACHE, ignoreVary: true })) ?? fetch(request);
+}
+
+worker.addEventListener("install", (event) => event.waitUntil(store()));
+worker.addEventListener("activate", (event) => event.waitUntil(dropOlderBuilds()));
+worker.addEventListener("message", () => worker.skipWaiting());
+worker.addEventListener("fetch", (event) => {
+  if (event.request.method === "GET") event.respondWith(answer(event.request));
+});

@@ -1,0 +1,42 @@
+//! A roll or a program as coloured HTML, one `div` a line.
+
+use super::escape_html;
+use crate::diagnostic::Span;
+
+/// `tokens` ascend, each with its class. What `wrong` covers gets the class `wrong` too.
+pub(crate) fn highlighted_html(text: &str, tokens: &[(Span, &str)], wrong: Option<Span>) -> String {
+    // An error at the very end, such as a missing operand, marks the last thing typed.
+    let last = text.trim_end().char_indices().next_back().map_or(0, |(at, _)| at);
+    let wrong = wrong.map_or(0..0, |span| span.start.min(last)..span.end.max(span.start.min(last) + 1));
+    let mut tokens = tokens.iter().peekable();
+    let mut html = String::from("<div><span>");
+    let mut open = ("", false);
+    for (at, character) in text.char_indices() {
+        while tokens.next_if(|(span, _)| span.end <= at).is_some() {}
+        let class = tokens.peek().filter(|(span, _)| span.start <= at).map_or("", |(_, class)| class);
+        let style = (class, wrong.contains(&at));
+        if character == '\n' {
+            html += "</span></div><div><span>";
+            open = ("", false);
+            continue;
+        }
+        if style != open {
+            html += &format!("</span><span class=\"{class}{}\">", if style.1 { " wrong" } else { "" });
+            open = style;
+        }
+        html += &escape_html(character.encode_utf8(&mut [0; 4]));
+    }
+    html + "</span></div>"
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn marks_tokens_and_the_error_and_escapes_the_rest() {
+        let html = highlighted_html("d6\n<", &[(Span::new(0, 2), "dice")], Some(Span::new(4, 4)));
+        let lines = [r#"<span class="dice">d6</span>"#, r#"<span class=" wrong">&lt;</span>"#];
+        assert_eq!(html, lines.map(|line| format!("<div><span></span>{line}</div>")).concat());
+    }
+}

@@ -1,0 +1,155 @@
+//! Each kind of block, as the page shows it.
+
+use std::sync::Arc;
+
+use leptos::prelude::*;
+
+use super::chart::chart;
+use super::parts::{self, Form, Part};
+use super::{roll_it, table};
+use crate::chart::drawing_svg;
+use crate::export::Format;
+use crate::number::decimal;
+use crate::report::{Block, Distribution, Drawing, List, Outcome, Table, Value};
+use crate::ui::controls::{button, group, keyed, live, named_button, nothing, paragraph, subheading, when};
+use crate::ui::share::copy_export;
+use crate::ui::state::use_state;
+
+/// One block of the latest report. It keeps its last content while its part is being taken away.
+pub(super) type Current = Memo<Arc<Block>>;
+
+pub(super) fn part(part: Part) -> AnyView {
+    let state = use_state();
+    let name = part.block;
+    let block: Current = Memo::new(move |last: Option<&Arc<Block>>| {
+        let report = state.report();
+        let found =
+            report.blocks().enumerate().find(|&(position, block)| parts::name(block, position) == name);
+        let fresh = found.map(|(_, block)| Arc::new(block.clone()));
+        fresh.or_else(|| last.cloned()).unwrap_or_else(|| Arc::new(Block::Text(String::new())))
+    });
+    match (part.form, &*block.get_untracked()) {
+        (Form::Chart, _) => chart(block),
+        (Form::Table, Block::Odds(_)) => table::chances(block),
+        (Form::Table, _) => table::table(Signal::derive(move || match &*block.get() {
+            Block::Table(table) => Arc::new(table.clone()),
+            _ => Arc::default(),
+        })),
+        (Form::Summary, Block::Odds(_)) => summary(block),
+        (_, Block::Offers(_)) => lasting_offers(block),
+        _ => live(move || match &*block.get() {
+            Block::Text(text) => paragraph("text", text),
+            Block::Table(table) => facts(table),
+            Block::Drawing(picture) => drawing(picture),
+            Block::List(entries) => list(entries),
+            Block::Dice(playthrough) => roll_it::dice(playthrough),
+            Block::Odds(_) | Block::Offers(_) => nothing(),
+        }),
+    }
+}
+
+/// Buttons that keep the focus when what they do changes, as "Roll again" does with every tap.
+fn lasting_offers(block: Current) -> AnyView {
+    let state = use_state();
+    let offers = move || if let Block::Offers(offers) = &*block.get() { offers.clone() } else { Vec::new() };
+    let offer_button = move |label: String| {
+        button(label.clone(), "", move || {
+            untrack(offers).iter().filter(|it| it.label == label).for_each(|it| state.follow(it))
+        })
+    };
+    group(
+        "row offers",
+        vec![keyed(move || offers().into_iter().map(|offer| offer.label).collect(), offer_button)],
+    )
+}
+
+fn summary(block: Current) -> AnyView {
+    let only = move || match &*block.get() {
+        Block::Odds(odds) if odds.distributions.len() == 1 => Some(averages(&odds.distributions[0])),
+        _ => None,
+    };
+    let is_single = move || matches!(&*block.get(), Block::Odds(odds) if odds.distributions.len() == 1);
+    let all = Signal::derive(move || match &*block.get() {
+        Block::Odds(odds) => Arc::new(odds.summary_table()),
+        _ => Arc::default(),
+    });
+    vec![live(move || only().unwrap_or_else(nothing)), when(move || !is_single(), move || table::table(all))]
+        .into_any()
+}
+
+fn averages(distribution: &Distribution) -> AnyView {
+    if distribution.points.is_empty() || !distribution.labels.is_empty() {
+        return nothing();
+    }
+    let range = match (distribution.min.map(Outcome::text), distribution.max.map(Outcome::text)) {
+        (Some(min), Some(max)) => format!("{min} to {max}"),
+        (Some(min), None) => format!("{min} and up"),
+        (None, Some(max)) => format!("up to {max}"),
+        (None, None) => "any".to_owned(),
+    };
+    let figures = [
+        ("Mean", decimal(distribution.mean)),
+        ("Std. dev.", decimal(distribution.sd)),
+        ("Median", distribution.median().map(Outcome::text).unwrap_or_default()),
+        ("Range", range),
+    ];
+    tiles(
+        "tiles averages",
+        figures.into_iter().map(|(label, figure)| (label.to_owned(), figure, None)).collect(),
+    )
+}
+
+fn facts(table: &Table) -> AnyView {
+    let simulated = table.simulated();
+    let tile = |(position, row): (usize, &Vec<Value>)| {
+        let was_measured = table.sample.iter().any(|cell| cell.row == position);
+        let sample = simulated.as_ref().filter(|_| was_measured).and_then(|it| it.rows[position].get(1));
+        let text = |column: usize| row.get(column).map(Value::text).unwrap_or_default();
+        (text(0), text(1), sample.map(|value| format!("simulated {}", value.text())))
+    };
+    tiles("tiles", table.rows.iter().enumerate().map(tile).collect())
+}
+
+fn tiles(class: &'static str, tiles: Vec<(String, String, Option<String>)>) -> AnyView {
+    let tile = |(label, figure, sample): (String, String, Option<String>)| {
+        view! { <div><dt>{label}</dt><dd>{figure}<small>{sample}</small></dd></div> }.into_any()
+    };
+    view! { <dl class=class>{tiles.into_iter().map(tile).collect::<Vec<_>>()}</dl> }.into_any()
+}
+
+pub(super) fn drawing(drawing: &Drawing) -> AnyView {
+    // It may shrink a little to fit, and grow a little, and beyond that its box scrolls.
+    let size = format!("--natural:{}px", drawing.width.round());
+    let svg = drawing_svg(drawing, use_state().theme.get());
+    view! {
+        <figure>
+            <figcaption>{drawing.title.clone()}</figcaption>
+            <div class="drawing scroll" tabindex="0" role="group" aria-label=drawing.title.clone() style=size inner_html=svg />
+        </figure>
+    }
+    .into_any()
+}
+
+fn list(list: &List) -> AnyView {
+    let state = use_state();
+    let entries = list.entries.iter().map(|entry| {
+        let action = entry.offer.clone().map_or_else(nothing, |offer| {
+            let name = format!("{} {}", offer.label, entry.marker);
+            named_button(&offer.label.clone(), name, "quiet", move || state.follow(&offer))
+        });
+        let heading = paragraph("heading", &entry.heading);
+        let lines = entry.lines.iter().map(|line| paragraph("", line));
+        let parts = vec![
+            paragraph("marker", &entry.marker),
+            group("", std::iter::once(heading).chain(lines).collect()),
+            action,
+        ];
+        view! { <li class:bare=entry.lines.is_empty()>{parts}</li> }.into_any()
+    });
+    let actions = vec![
+        button("Copy as Markdown", "", move || copy_export(state, "Markdown", Format::Markdown)),
+        button("Print", "", || _ = window().print()),
+    ];
+    let entries = view! { <ol class="entries scroll" tabindex="0" aria-label=list.title.clone()>{entries.collect::<Vec<_>>()}</ol> };
+    group("list", vec![subheading(&list.title), entries.into_any(), group("row", actions)])
+}

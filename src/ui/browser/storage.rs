@@ -1,0 +1,50 @@
+//! Local storage, which may be blocked or full.
+
+use gloo::storage::{LocalStorage, Storage as _};
+use leptos::prelude::window;
+
+use crate::diagnostic::{Diagnostic, Result};
+use crate::share::saved::Store;
+
+pub(in crate::ui) struct Device;
+
+impl Device {
+    /// gloo throws where storage is blocked, so ask the browser first.
+    pub fn check(&self) -> Result<()> {
+        window().local_storage().ok().flatten().map(drop).ok_or_else(|| {
+            Diagnostic::new("This browser blocks storage, so nothing can be saved on this device.")
+                .hint("A link keeps your question too.")
+        })
+    }
+}
+
+impl Store for Device {
+    fn entries(&self) -> Vec<(String, String)> {
+        let Ok(storage) = self.check().map(|()| LocalStorage::raw()) else { return Vec::new() };
+        let keys = (0..LocalStorage::length()).filter_map(|position| storage.key(position).ok()?);
+        keys.filter_map(|key| storage.get_item(&key).ok()?.map(|text| (key, text))).collect()
+    }
+
+    fn write(&self, key: &str, text: &str) -> Result<()> {
+        self.check()?;
+        LocalStorage::raw().set_item(key, text).map_err(|_| {
+            Diagnostic::new("This device's storage is full, so that was not saved.")
+                .hint("Export your saved questions, then delete some.")
+        })
+    }
+
+    fn remove(&self, key: &str) {
+        if self.check().is_ok() {
+            LocalStorage::delete(key);
+        }
+    }
+}
+
+/// A name for a stored item that no other tab will pick.
+pub(in crate::ui) fn new_id() -> String {
+    format!("{:x}", super::random())
+}
+
+pub(in crate::ui) fn now() -> i64 {
+    crate::number::rounded(js_sys::Date::now())
+}

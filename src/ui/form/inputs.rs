@@ -1,0 +1,218 @@
+//! The input for each simple kind of value. What is typed goes into the question as it is.
+
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use leptos::prelude::*;
+
+use super::has_error;
+use crate::question::{Kind, Param, value};
+use crate::ui::controls::{button, group, named_button};
+use crate::ui::state::State;
+
+/// Where an input's text comes from and goes to.
+#[derive(Clone, Copy)]
+pub(super) struct Binding {
+    pub text: Signal<String>,
+    pub set: Callback<String>,
+    pub is_wrong: Signal<bool>,
+    /// The ids of its error and its help.
+    pub described_by: StoredValue<Option<String>>,
+}
+
+impl Binding {
+    pub fn to_key(state: State, key: &str) -> Self {
+        let described_by = StoredValue::new(Some(format!("{key}-errors {key}-help")));
+        let key = StoredValue::new(key.to_owned());
+        Self {
+            text: Signal::derive(move || state.text(&key.read_value())),
+            set: Callback::new(move |value: String| state.edit(&key.get_value(), &value)),
+            is_wrong: Signal::derive(move || has_error(state, &key.read_value())),
+            described_by,
+        }
+    }
+
+    pub fn local(text: Signal<String>, set: Callback<String>) -> Self {
+        Self { text, set, is_wrong: false.into(), described_by: StoredValue::new(None) }
+    }
+}
+
+pub(super) fn unique_id() -> String {
+    static LAST: AtomicUsize = AtomicUsize::new(0);
+    format!("field-{}", LAST.fetch_add(1, Ordering::Relaxed))
+}
+
+/// Options that fit side by side on a phone.
+fn are_few(options: &[(&str, &str)]) -> bool {
+    options.len() <= 4 && options.iter().map(|(_, label)| label.len() + 3).sum::<usize>() <= 36
+}
+
+/// The class for a field that takes half a row, or all of it.
+pub(super) fn width(param: &Param) -> &'static str {
+    match param.kind {
+        Kind::Slider { .. } | Kind::Choice(_) | Kind::Switch | Kind::Digits => "field wide",
+        _ => "field",
+    }
+}
+
+pub(super) fn labelled(param: &'static Param, binding: Binding) -> AnyView {
+    let id = unique_id();
+    let placeholder = if param.default.is_empty() { param.if_empty } else { "" };
+    let text = |mode| text_box(&id, None, placeholder, mode, binding);
+    // Phones' number pads have no minus sign.
+    let mode = |min: i64| if min < 0 { "text" } else { "numeric" };
+    let control = match param.kind {
+        Kind::Switch => return switch(param.label, binding),
+        Kind::Choice(options) if are_few(options) => return segments(param.label, options, binding),
+        Kind::Choice(options) => menu(&id, options.to_vec(), "", binding),
+        Kind::Whole { min, max } if max - min <= 10_000 && !param.default.is_empty() => {
+            stepper(param.label, text(mode(min)), (min, max), binding)
+        }
+        Kind::Limit { min, max } => stepper(param.label, text("text"), (min, max), binding),
+        Kind::Whole { min, .. } => text(mode(min)),
+        Kind::Slider { min, max } => {
+            group("slider", vec![range(param.label.to_owned(), (min, max).into(), binding), text(mode(min))])
+        }
+        Kind::Digits => vec![text("numeric"), keypad(binding)].into_any(),
+        _ => text("text"),
+    };
+    with_label(&id, param.label, control)
+}
+
+pub(super) fn with_label(id: &str, label: &str, control: AnyView) -> AnyView {
+    view! { <label for=id.to_owned()>{label.to_owned()}</label>{control} }.into_any()
+}
+
+/// `name` is for a box that has no label of its own.
+pub(super) fn text_box(
+    id: &str,
+    name: Option<String>,
+    placeholder: &'static str,
+    mode: &'static str,
+    binding: Binding,
+) -> AnyView {
+    view! {
+        <input
+            id=id.to_owned()
+            type="text"
+            inputmode=mode
+            placeholder=placeholder
+            autocomplete="off"
+            autocapitalize="off"
+            spellcheck="false"
+            aria-label=name
+            aria-describedby=binding.described_by.get_value()
+            aria-invalid=move || binding.is_wrong.get().then_some("true")
+            prop:value=move || binding.text.get()
+            on:input=move |event| binding.set.run(event_target_value(&event))
+        />
+    }
+    .into_any()
+}
+
+fn stepper(label: &str, text_box: AnyView, (min, max): (i64, i64), binding: Binding) -> AnyView {
+    let step = move |by: i64| {
+        let now = value::whole(&binding.text.get_untracked()).unwrap_or(0);
+        binding.set.run(now.saturating_add(by).clamp(min, max).to_string());
+    };
+    let lower = named_button("−", format!("Lower {label}"), "", move || step(-1));
+    group("stepper", vec![lower, text_box, named_button("+", format!("Raise {label}"), "", move || step(1))])
+}
+
+pub(super) fn range(label: String, ends: Signal<(i64, i64)>, binding: Binding) -> AnyView {
+    let number = move || {
+        // The browser clamps the value, so it must be set again after the ends.
+        ends.track();
+        value::whole(&binding.text.get()).unwrap_or(0).to_string()
+    };
+    view! {
+        <input
+            type="range"
+            aria-label=format!("{label} slider")
+            min=move || ends.get().0.to_string()
+            max=move || ends.get().1.to_string()
+            prop:value=number
+            on:input=move |event| binding.set.run(event_target_value(&event))
+        />
+    }
+    .into_any()
+}
+
+pub(super) fn switch(label: &str, binding: Binding) -> AnyView {
+    let is_on = Signal::derive(move || value::switch(&binding.text.get()).unwrap_or(false));
+    checkbox(label, is_on, Callback::new(move |is_on: bool| binding.set.run(is_on.to_string())))
+}
+
+pub(in crate::ui) fn checkbox(label: &str, is_on: Signal<bool>, set: Callback<bool>) -> AnyView {
+    tick_box("checkbox", None, label, is_on, set)
+}
+
+fn tick_box(
+    kind: &'static str,
+    group: Option<String>,
+    label: &str,
+    is_on: Signal<bool>,
+    set: Callback<bool>,
+) -> AnyView {
+    view! {
+        <label class=kind>
+            <input type=kind name=group prop:checked=move || is_on.get() on:change=move |event| set.run(event_target_checked(&event)) />
+            <span>{label.to_owned()}</span>
+        </label>
+    }
+    .into_any()
+}
+
+fn segments(label: &'static str, options: &'static [(&str, &str)], binding: Binding) -> AnyView {
+    let name = unique_id();
+    let segment = |&(option, label): &(&'static str, &'static str)| {
+        let is_on = Signal::derive(move || value::choice(&binding.text.get(), &[option]).is_ok());
+        tick_box(
+            "radio",
+            Some(name.clone()),
+            label,
+            is_on,
+            Callback::new(move |_| binding.set.run(option.to_owned())),
+        )
+    };
+    fieldset(label.to_owned(), group("segments", options.iter().map(segment).collect()))
+}
+
+pub(super) fn fieldset(legend: String, content: AnyView) -> AnyView {
+    view! { <fieldset><legend>{legend}</legend>{content}</fieldset> }.into_any()
+}
+
+/// `other` names any text that is not one of the options.
+pub(super) fn menu(
+    id: &str,
+    options: Vec<(&'static str, &'static str)>,
+    other: &'static str,
+    binding: Binding,
+) -> AnyView {
+    let is_chosen = move |option: &'static str| {
+        binding.text.with(|text| text.len() < 100 && value::choice(text, &[option]).is_ok())
+    };
+    let entry = move |&(option, label): &(&'static str, &'static str)| {
+        view! { <option value=option prop:selected=move || is_chosen(option)>{label}</option> }.into_any()
+    };
+    let entries: Vec<_> = options.iter().map(entry).collect();
+    view! {
+        <select id=id.to_owned() on:change=move |event| binding.set.run(event_target_value(&event))>
+            {entries}
+            <option hidden disabled prop:selected=move || !options.iter().any(|&(option, _)| is_chosen(option))>{other}</option>
+        </select>
+    }
+    .into_any()
+}
+
+fn keypad(binding: Binding) -> AnyView {
+    let change = move |change: &dyn Fn(&mut String)| {
+        let mut digits = binding.text.get_untracked();
+        change(&mut digits);
+        binding.set.run(digits);
+    };
+    let mut keys: Vec<_> =
+        ('0'..='9').map(|digit| button(digit, "", move || change(&|digits| digits.push(digit)))).collect();
+    keys.push(button("Undo", "undo", move || change(&|digits| _ = digits.pop())));
+    keys.push(button("Clear", "clear", move || change(&String::clear)));
+    group("keypad", keys)
+}

@@ -1,0 +1,64 @@
+//! The widget: one answer, and the controls that its author chose, inside someone else's page.
+
+use leptos::prelude::*;
+
+use super::browser::{address, observe};
+use super::controls::{live, nothing};
+use super::state::{link_to, use_state};
+use super::{answer, form, page};
+use crate::question::common::{CONTROLS, PLAY, VIEW};
+use crate::share::widget::unembedded;
+
+#[component]
+pub(super) fn Widget() -> impl IntoView {
+    let state = use_state();
+    let root = NodeRef::<leptos::html::Main>::new();
+    Effect::new(move || {
+        let Some(root) = root.get() else { return };
+        observe::when_seen(&root, move || state.wake());
+        let measured = root.clone();
+        observe::on_resize(&root, move || {
+            // An empty widget would shrink its frame, and pull the unseen ones below it on screen.
+            if !state.asking.report.read_untracked().sections.is_empty()
+                || !state.asking.status.get_untracked().is_busy()
+            {
+                tell_host_height(measured.get_bounding_client_rect().height().ceil());
+            }
+        });
+    });
+    let keys = Memo::new(move |_| state.text(CONTROLS.key));
+    let body = live(move || {
+        keys.track();
+        let declaration = state.declaration();
+        let has = |key| state.may_change(key);
+        untrack(|| {
+            vec![
+                if has(VIEW.key) { page::view_tabs(declaration) } else { nothing() },
+                declaration.source().filter(|source| has(source.key)).map_or_else(nothing, form::editor),
+                answer::widget_figure(),
+                form::chosen_fields(declaration),
+                if has(PLAY.key) { answer::roll_it() } else { answer::playthrough() },
+            ]
+            .into_any()
+        })
+    });
+    let page_address = move || address::site() + &link_to(&unembedded(&state.question.read()));
+    view! {
+        <main class="widget" node_ref=root aria-busy=move || state.asking.status.get().is_busy().to_string()>
+            <h1>{move || state.declaration().title}</h1>
+            {live(move || state.damage.read().as_ref().map_or_else(nothing, page::damage_notice))}
+            {body}
+            <p class="open"><a href=page_address target="_blank" rel="noopener">"Open in Oddsmith"</a></p>
+            <answer::Announcer />
+        </main>
+    }
+}
+
+/// The message that `embed.js` listens for. It holds nothing private, so any host may hear it.
+fn tell_host_height(height: f64) {
+    let message = js_sys::Object::new();
+    _ = js_sys::Reflect::set(&message, &"oddsmithHeight".into(), &height.into());
+    if let Ok(Some(host)) = window().parent() {
+        _ = host.post_message(&message, "*");
+    }
+}

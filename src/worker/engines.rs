@@ -1,0 +1,82 @@
+//! The workers' code. The whole engine is too large for a first answer on a phone, so each tool has
+//! a slim build as well, which serves until the whole one has arrived.
+
+use std::cell::RefCell;
+use std::rc::Rc;
+
+use js_sys::{Array, WebAssembly};
+use wasm_bindgen::{JsCast, JsValue};
+use wasm_bindgen_futures::JsFuture;
+use web_sys::{Blob, BlobPropertyBag, Response, Url};
+
+/// A failed start rejects a promise, which only a fresh throw turns into the worker's error event.
+const STARTER: &str =
+    ";onmessage=m=>wasm_bindgen({module_or_path:m.data}).catch(e=>setTimeout(()=>{throw e}))";
+
+/// It is fetched and compiled once and then held, so a page never meets the workers of a later build.
+pub(super) struct Engine {
+    pub script_url: String,
+    pub module: JsValue,
+    /// `None` for the whole engine.
+    only_tool: Option<String>,
+}
+
+impl Engine {
+    pub fn serves(&self, tool: &str) -> bool {
+        self.only_tool.as_deref().is_none_or(|only| only == tool)
+    }
+}
+
+pub(super) struct Engines {
+    folder: String,
+    /// Whether the whole engine is stored on the device, where its size costs nothing.
+    is_stored: bool,
+    whole: RefCell<Option<Rc<Engine>>>,
+}
+
+impl Engines {
+    pub fn new(folder: String, is_stored: bool) -> Self {
+        Self { folder, is_stored, whole: RefCell::default() }
+    }
+
+    pub fn whole_if_loaded(&self) -> Option<Rc<Engine>> {
+        self.whole.borrow().clone()
+    }
+
+    pub async fn whole(&self) -> Option<Rc<Engine>> {
+        if self.whole_if_loaded().is_none() {
+            let engine = self.load(None).await.ok()?;
+            self.whole.borrow_mut().get_or_insert(engine);
+        }
+        self.whole_if_loaded()
+    }
+
+    pub async fn quickest_for(&self, tool: &str) -> Option<Rc<Engine>> {
+        let slim = if self.is_stored { None } else { self.load(Some(tool)).await.ok() };
+        if slim.is_some() { slim } else { self.whole().await }
+    }
+
+    async fn load(&self, only_tool: Option<&str>) -> Result<Rc<Engine>, JsValue> {
+        let stem = format!("{}{}", self.folder, only_tool.unwrap_or("worker"));
+        let (script, wasm) = (fetch(&format!("{stem}.js"))?, fetch(&format!("{stem}_bg.wasm"))?);
+        let (script, wasm) = (script.await, wasm.await);
+        let script = JsFuture::from(successful(script?)?.text()?).await?;
+        let bytes = JsFuture::from(successful(wasm?)?.array_buffer()?).await?;
+        let module = JsFuture::from(WebAssembly::compile(&bytes)).await?;
+        let options = BlobPropertyBag::new();
+        options.set_type("text/javascript");
+        // Only a worker made from a blob starts in every kind of iframe.
+        let blob = Blob::new_with_str_sequence_and_options(&Array::of2(&script, &STARTER.into()), &options)?;
+        let script_url = Url::create_object_url_with_blob(&blob)?;
+        Ok(Rc::new(Engine { script_url, module, only_tool: only_tool.map(str::to_owned) }))
+    }
+}
+
+fn fetch(url: &str) -> Result<JsFuture, JsValue> {
+    Ok(web_sys::window().ok_or(JsValue::NULL)?.fetch_with_str(url).into())
+}
+
+fn successful(response: JsValue) -> Result<Response, JsValue> {
+    let response: Response = response.unchecked_into();
+    if response.ok() { Ok(response) } else { Err(response.into()) }
+}

@@ -1,0 +1,65 @@
+//! Work that no first answer needs. It is done in a worker to keep its code out of the page's wasm.
+
+use serde::{Deserialize, Serialize};
+
+use super::protocol::Packed;
+use crate::diagnostic::{Diagnostic, Result};
+use crate::export::{self, Document, Format};
+use crate::question::Question;
+use crate::share::{qr, saved};
+use crate::tools::about;
+
+#[derive(Debug, Serialize, Deserialize)]
+pub(crate) enum Errand {
+    Export {
+        question: Question,
+        report: Packed,
+        title: String,
+        link: String,
+        #[serde(with = "FormatName")]
+        format: Format,
+    },
+    /// A tool's "How this works", as HTML.
+    About(String),
+    QrCode(String),
+    WriteSaved(saved::File),
+    ReadSaved(String),
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub(crate) enum Delivery {
+    Text(String),
+    QrCode(qr::Code),
+    Saved(saved::File),
+}
+
+/// Keeps serde out of the public type.
+#[derive(Serialize, Deserialize)]
+#[serde(remote = "Format")]
+enum FormatName {
+    Text,
+    Json,
+    Csv,
+    Markdown,
+    Html,
+    Svg,
+}
+
+pub(super) fn run(errand: &Packed) -> Packed {
+    let errand = errand.errand().ok_or_else(|| Diagnostic::new("The page's request could not be read."));
+    Packed::new(&errand.and_then(deliver))
+}
+
+fn deliver(errand: Errand) -> Result<Delivery> {
+    Ok(match errand {
+        Errand::Export { question, report, title, link, format } => {
+            let document =
+                Document { question: &question, report: &report.report(), title: &title, link: &link };
+            Delivery::Text(export::render(&document, format))
+        }
+        Errand::About(tool) => Delivery::Text(export::markdown_html(about(&tool))),
+        Errand::QrCode(address) => Delivery::QrCode(qr::Code::new(&address)?),
+        Errand::WriteSaved(file) => Delivery::Text(file.write()),
+        Errand::ReadSaved(text) => Delivery::Saved(saved::File::read(&text)?),
+    })
+}

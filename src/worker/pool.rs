@@ -1,0 +1,233 @@
+//! The page's workers. The first is the lead; more start when a simulation is long.
+
+use std::cell::RefCell;
+use std::rc::Rc;
+
+use gloo::timers::callback::Timeout;
+use js_sys::Promise;
+use wasm_bindgen::JsValue;
+use wasm_bindgen_futures::JsFuture;
+
+use super::engines::{Engine, Engines};
+use super::errand::{Delivery, Errand};
+use super::handle::Handle;
+use super::protocol::{Packed, Reply, Request, Work};
+use super::run::{Event, Pace, Run};
+use crate::diagnostic::Diagnostic;
+use crate::number::{index, rounded};
+use crate::question::Question;
+
+const MOST_WORKERS: usize = 8;
+/// How long a worker may go on with an old question. Restarting at every keystroke would be slower.
+const GRACE_MILLISECONDS: u32 = 150;
+
+const NOT_DOWNLOADED: &str = "The calculator could not be downloaded.";
+const NOT_STARTED: &str = "This browser would not start the calculator.";
+const CRASHED: &str = "The calculator stopped unexpectedly and was replaced.";
+
+struct Member {
+    id: u64,
+    handle: Handle,
+    state: MemberState,
+    /// The run whose question it holds.
+    run: u64,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum MemberState {
+    Starting,
+    Idle,
+    Busy { since: f64 },
+}
+
+#[derive(Default)]
+struct Shared {
+    engine: Option<Rc<Engine>>,
+    is_loading: bool,
+    members: Vec<Member>,
+    last_id: u64,
+    run_number: u64,
+    run: Option<(Question, Run)>,
+    eviction: Option<Timeout>,
+}
+
+#[derive(Clone)]
+pub(crate) struct Pool {
+    shared: Rc<RefCell<Shared>>,
+    engines: Rc<Engines>,
+    on_event: Rc<dyn Fn(Event)>,
+}
+
+impl Pool {
+    /// `folder` holds the workers' files, and `is_stored` says whether the device has the whole
+    /// engine. Nothing is fetched before the first question.
+    pub fn new(folder: String, is_stored: bool, on_event: impl Fn(Event) + 'static) -> Self {
+        Self {
+            shared: Rc::default(),
+            engines: Rc::new(Engines::new(folder, is_stored)),
+            on_event: Rc::new(on_event),
+        }
+    }
+
+    /// Fetches the whole engine ahead of need.
+    pub async fn stock_up(&self) {
+        self.engines.whole().await;
+    }
+
+    /// An errand has a worker of its own, so that it neither waits for a question nor ends with one.
+    pub async fn run(&self, errand: Errand) -> Result<Delivery, Diagnostic> {
+        let engine = self.engines.whole().await.ok_or_else(|| failure(NOT_DOWNLOADED))?;
+        let replies = Rc::new(RefCell::new(None));
+        let waiter = Rc::new(RefCell::new(None::<js_sys::Function>));
+        let next_reply =
+            || JsFuture::from(Promise::new(&mut |resolve, _| *waiter.borrow_mut() = Some(resolve)));
+        let (inbox, to_wake) = (replies.clone(), waiter.clone());
+        let on_reply = move |reply| {
+            *inbox.borrow_mut() = reply;
+            to_wake.take().map(|wake| wake.call0(&JsValue::NULL));
+        };
+        let handle = Handle::spawn(&engine, Rc::new(on_reply)).map_err(|_| failure(NOT_STARTED))?;
+        _ = next_reply().await;
+        let request = Request { question: None, work: Work::Errand(Packed::new(&errand)) };
+        if replies.take().is_some() && handle.send(&request).is_ok() {
+            _ = next_reply().await;
+        }
+        let delivery =
+            if let Some(Reply::Errand(packed)) = replies.take() { packed.delivery() } else { None };
+        delivery.unwrap_or_else(|| Err(failure(CRASHED)))
+    }
+
+    /// Starts on a question, in place of any earlier one.
+    pub fn ask(&self, question: Question, pace: Pace) {
+        let mut shared = self.shared.borrow_mut();
+        shared.run_number += 1;
+        shared.run = Some((question, Run::new(pace)));
+        if let Some(whole) = self.engines.whole_if_loaded() {
+            shared.switch_to(whole);
+        }
+        let pool = self.clone();
+        shared.eviction = Some(Timeout::new(GRACE_MILLISECONDS, move || {
+            pool.shared.borrow_mut().evict_stragglers();
+            pool.hand_out();
+        }));
+        drop(shared);
+        self.hand_out();
+    }
+
+    pub fn stop(&self) {
+        let mut shared = self.shared.borrow_mut();
+        shared.run_number += 1;
+        shared.run = None;
+        shared.evict_stragglers();
+    }
+
+    fn fail(&self, message: &str) {
+        self.stop();
+        (self.on_event)(Event::Failed(failure(message)));
+    }
+
+    fn load_engine(&self, tool: String) {
+        let pool = self.clone();
+        wasm_bindgen_futures::spawn_local(async move {
+            let engine = pool.engines.quickest_for(&tool).await;
+            pool.shared.borrow_mut().is_loading = false;
+            let Some(engine) = pool.engines.whole_if_loaded().or(engine) else {
+                return pool.fail(NOT_DOWNLOADED);
+            };
+            pool.shared.borrow_mut().switch_to(engine);
+            pool.hand_out();
+        });
+    }
+
+    fn hand_out(&self) {
+        let outcome = self.try_to_hand_out(&mut self.shared.borrow_mut());
+        if outcome.is_err() {
+            self.fail(NOT_STARTED);
+        }
+    }
+
+    fn try_to_hand_out(&self, shared: &mut Shared) -> Result<(), JsValue> {
+        let Some((question, run)) = &mut shared.run else { return Ok(()) };
+        let Some(engine) = shared.engine.as_ref().filter(|engine| engine.serves(question.tool())) else {
+            if !std::mem::replace(&mut shared.is_loading, true) {
+                self.load_engine(question.tool().to_owned());
+            }
+            return Ok(());
+        };
+        while shared.members.len() < if run.wants_help() { cores() } else { 1 } {
+            shared.last_id += 1;
+            let (pool, id) = (self.clone(), shared.last_id);
+            let handle = Handle::spawn(engine, Rc::new(move |reply| pool.receive(id, reply)))?;
+            shared.members.push(Member { id, handle, state: MemberState::Starting, run: 0 });
+        }
+        let idle =
+            shared.members.iter_mut().enumerate().filter(|(_, member)| member.state == MemberState::Idle);
+        for (position, member) in idle {
+            let Some(work) = run.next(position == 0, now()) else { continue };
+            let question = (member.run != shared.run_number).then(|| question.clone());
+            member.run = shared.run_number;
+            member.state = MemberState::Busy { since: now() };
+            member.handle.send(&Request { question, work })?;
+        }
+        Ok(())
+    }
+
+    fn receive(&self, id: u64, reply: Option<Reply>) {
+        let Some(reply) = reply else { return self.replace(id) };
+        let events = self.shared.borrow_mut().receive(id, reply);
+        self.hand_out();
+        events.into_iter().for_each(|event| (self.on_event)(event));
+    }
+
+    /// A worker that has trapped can't be trusted again.
+    fn replace(&self, id: u64) {
+        let mut shared = self.shared.borrow_mut();
+        let is_stale =
+            |member: &Member| member.state != MemberState::Starting && member.run != shared.run_number;
+        let was_stale = shared.members.iter().any(|member| member.id == id && is_stale(member));
+        shared.members.retain(|member| member.id != id);
+        drop(shared);
+        if was_stale { self.hand_out() } else { self.fail(CRASHED) }
+    }
+}
+
+impl Shared {
+    /// Only for when no worker has started on the current run.
+    fn switch_to(&mut self, engine: Rc<Engine>) {
+        if !self.engine.as_ref().is_some_and(|old| Rc::ptr_eq(old, &engine)) {
+            self.members.clear();
+            self.engine = Some(engine);
+        }
+    }
+
+    fn evict_stragglers(&mut self) {
+        let current = self.run_number;
+        self.members
+            .retain(|member| member.run == current || !matches!(member.state, MemberState::Busy { .. }));
+    }
+
+    fn receive(&mut self, id: u64, reply: Reply) -> Vec<Event> {
+        let Some(member) = self.members.iter_mut().find(|member| member.id == id) else { return Vec::new() };
+        let milliseconds = if let MemberState::Busy { since } = member.state { now() - since } else { 0.0 };
+        if !matches!(reply, Reply::Progress(_)) {
+            member.state = MemberState::Idle;
+        }
+        match &mut self.run {
+            Some((_, run)) if member.run == self.run_number => run.receive(reply, milliseconds),
+            _ => Vec::new(),
+        }
+    }
+}
+
+fn failure(message: &str) -> Diagnostic {
+    Diagnostic::new(message).hint("Nothing that you typed is lost.")
+}
+
+fn now() -> f64 {
+    web_sys::window().and_then(|window| window.performance()).map_or(0.0, |clock| clock.now())
+}
+
+fn cores() -> usize {
+    let cores = web_sys::window().map_or(1.0, |window| window.navigator().hardware_concurrency());
+    index(rounded(cores)).clamp(1, MOST_WORKERS)
+}

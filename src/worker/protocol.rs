@@ -1,0 +1,72 @@
+//! What the page and a worker say to each other. A worker has one request at a time.
+
+use std::ops::Range;
+
+use serde::{Deserialize, Serialize};
+
+use super::errand::{Delivery, Errand};
+use crate::diagnostic::Result;
+use crate::question::Question;
+use crate::report::Report;
+use crate::sim::Tally;
+
+#[derive(Debug, Serialize, Deserialize)]
+pub(super) struct Request {
+    /// Left out when the worker has it already.
+    pub question: Option<Question>,
+    pub work: Work,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub(super) enum Work {
+    /// With `only_if_light`, heavy work is given up early.
+    Exact {
+        only_if_light: bool,
+    },
+    Trials(Range<u64>),
+    /// The exact answer again, with this tally beside it.
+    Sample(Tally),
+    /// A packed [`Errand`].
+    Errand(Packed),
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub(super) enum Reply {
+    Ready,
+    /// The share of the budget that is spent. More replies follow.
+    Progress(f64),
+    TooHeavy,
+    Exact {
+        report: Packed,
+        chunks: u64,
+    },
+    Trials {
+        chunks: Range<u64>,
+        tally: Result<Tally>,
+    },
+    Sample(Packed),
+    /// A packed `Result` of a [`Delivery`].
+    Errand(Packed),
+}
+
+/// A value left as bytes, so that a build which only passes it on needs no code to read or write it.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub(crate) struct Packed(Vec<u8>);
+
+impl Packed {
+    pub(super) fn new(value: &impl Serialize) -> Self {
+        Self(postcard::to_allocvec(value).unwrap_or_default())
+    }
+
+    pub fn report(&self) -> Report {
+        postcard::from_bytes(&self.0).unwrap_or_default()
+    }
+
+    pub(super) fn errand(&self) -> Option<Errand> {
+        postcard::from_bytes(&self.0).ok()
+    }
+
+    pub(super) fn delivery(&self) -> Option<Result<Delivery>> {
+        postcard::from_bytes(&self.0).ok()
+    }
+}

@@ -1,0 +1,87 @@
+//! One worker's side of the conversation.
+
+use super::errand;
+use super::protocol::{Packed, Reply, Request, Work};
+use crate::budget::{Budget, USUAL_STEPS};
+use crate::question::Question;
+use crate::report::Report;
+use crate::tools::{Engine, Job};
+
+/// What a link may spend before anyone has tapped.
+const LIGHT_STEPS: u64 = USUAL_STEPS / 4;
+
+/// What a worker can do. The linker leaves out whatever this doesn't lead to.
+#[derive(Clone, Copy)]
+pub struct Build {
+    tools: Tools,
+    run_errand: fn(&Packed) -> Packed,
+}
+
+#[derive(Clone, Copy)]
+enum Tools {
+    All(fn(&Question, &Budget) -> Job),
+    Only(Engine),
+}
+
+impl Build {
+    /// For use in a constant, where a name that is no tool's stops the build.
+    pub const fn new(only_tool: Option<&str>) -> Self {
+        let Some(name) = only_tool else {
+            return Self { tools: Tools::All(Job::new), run_errand: errand::run };
+        };
+        Self {
+            tools: Tools::Only(Engine::named(name).expect("no such tool")),
+            run_errand: |_| Packed::default(),
+        }
+    }
+}
+
+pub(super) struct Session {
+    build: Build,
+    question: Question,
+    job: Option<Job>,
+    exact: Report,
+}
+
+impl Session {
+    pub fn new(build: Build) -> Self {
+        Self { build, question: Question::default(), job: None, exact: Report::default() }
+    }
+
+    pub fn reply(&mut self, request: Request, on_progress: fn(f64)) -> Reply {
+        if let Some(question) = request.question {
+            *self = Self { question, ..Self::new(self.build) };
+        }
+        let allowed = Job::steps_allowed(&self.question);
+        let limit =
+            if matches!(request.work, Work::Exact { only_if_light: true }) { LIGHT_STEPS } else { allowed };
+        let budget = Budget::new(limit).reporting(on_progress);
+        let start = || match self.build.tools {
+            Tools::All(start) => start(&self.question, &budget),
+            Tools::Only(engine) => Job::on(engine, &self.question, &budget),
+        };
+        match request.work {
+            Work::Exact { .. } => {
+                let job = self.job.get_or_insert_with(start);
+                let report = job.exact(&budget);
+                // Work that is past even the full limit is refused, not held for a tap.
+                if budget.spent() > limit && budget.spent() <= allowed {
+                    return Reply::TooHeavy;
+                }
+                let chunks = if report.errors.is_empty() { job.chunks() } else { 0 };
+                let reply = Reply::Exact { report: Packed::new(&report), chunks };
+                if chunks > 0 {
+                    self.exact = report;
+                }
+                reply
+            }
+            Work::Trials(chunks) => {
+                Reply::Trials { tally: self.job.get_or_insert_with(start).simulate(chunks.clone()), chunks }
+            }
+            Work::Sample(tally) => Reply::Sample(Packed::new(
+                &self.job.get_or_insert_with(start).with_sample(&self.exact, &tally),
+            )),
+            Work::Errand(errand) => Reply::Errand((self.build.run_errand)(&errand)),
+        }
+    }
+}

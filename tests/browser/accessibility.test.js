@@ -1,0 +1,96 @@
+// axe-core on every view in both themes, the keyboard, zoom, and a second browser.
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import axe from "axe-core";
+import puppeteer from "puppeteer-core";
+
+import { DESKTOP, PHONE, TOOLS, answered, button, field, headline, scrollsSideways, useApp } from "./support/browser.js";
+
+const app = useApp();
+
+async function assertAccessible(page, place) {
+  await answered(page);
+  await page.waitForFunction(() => document.getAnimations().length === 0);
+  if (!(await page.evaluate(() => "axe" in window))) await page.evaluate(axe.source);
+  const { violations } = await page.evaluate(() => window.axe.run({ resultTypes: ["violations"], iframes: false }));
+  const found = violations.map(({ id, nodes }) => `${id}: ${nodes[0].html.slice(0, 200)} ${nodes[0].failureSummary}`);
+  assert.deepEqual(found, [], place);
+  assert.equal(await scrollsSideways(page), false, place);
+}
+
+for (const [colorScheme, device] of [["light", PHONE], ["dark", DESKTOP]]) {
+  for (const tool of TOOLS) {
+    test(`${tool} has no violation in any view, in the ${colorScheme} theme`, async (t) => {
+      const page = await app.open(t, `#/v1/${tool}?play=1&seed=1`, { ...device, colorScheme });
+      for (const tab of (await page.locator(".tabs button").all()).slice(1).reverse()) {
+        await tab.click();
+        await assertAccessible(page, await tab.textContent());
+      }
+      await page.goto(`${app.site.url}#/v1/${tool}?trials=1000&play=1&seed=1`);
+      await answered(page);
+      await page.locator("details").evaluateAll((folds) => folds.forEach((fold) => (fold.open = true)));
+      await assertAccessible(page, "the first view, unfolded");
+    });
+  }
+
+  test(`errors, dialogs and widgets have no violation in the ${colorScheme} theme`, async (t) => {
+    const page = await app.open(t, "#/v1/roll?q=2d6+*", { ...device, colorScheme });
+    await assertAccessible(page, "an error");
+    await field(page, "Your roll").fill("2d6");
+    for (const name of ["QR code", "Embed", "Export", "Save"]) {
+      await button(page, name).click();
+      await assertAccessible(page, name);
+      await page.keyboard.press("Escape");
+    }
+    await page.goto(`${app.site.url}#/v1/earthdawn?view=curve&embed=true&controls=view,focus,show,play`);
+    await assertAccessible(page, "a widget");
+  });
+}
+
+test("Tab reaches the roll, the chart and Share with a visible focus, and answers are announced", async (t) => {
+  const page = await app.open(t, "#/v1/roll?target=4", DESKTOP);
+  const reached = [];
+  while (reached.at(-1) !== "Share" && reached.length < 60) {
+    await page.keyboard.press("Tab");
+    const { name, isMarked } = await page.evaluate(() => {
+      const focused = document.activeElement;
+      const marks = [focused, focused.nextElementSibling, focused.closest(".editor, .button")];
+      return {
+        name: focused.tagName === "BUTTON" ? focused.textContent : focused.tagName,
+        isMarked: marks.some((element) => element && getComputedStyle(element).outlineStyle !== "none"),
+      };
+    });
+    assert.ok(isMarked, name);
+    reached.push(name);
+    if (name === "TEXTAREA") await page.keyboard.press("Control+a").then(() => page.keyboard.type("d4"));
+    await answered(page);
+  }
+  for (const name of ["TEXTAREA", "CANVAS", "Share"]) assert.ok(reached.includes(name), name);
+  assert.match(await page.getByRole("status").first().textContent(), /d4.*25(\.0)?%/);
+});
+
+test("no tool scrolls sideways at 200% zoom or at 320 px", async (t) => {
+  for (const width of [640, 320]) {
+    const page = await app.open(t, "", { viewport: { width, height: 400 }, isMobile: false });
+    for (const tool of TOOLS) {
+      await page.goto(`${app.site.url}#/v1/${tool}`);
+      await answered(page);
+      assert.equal(await scrollsSideways(page), false, `${tool} at ${width} px`);
+    }
+  }
+});
+
+test("Firefox gives each tool's answer and seeded verdict as Chromium does", async (t) => {
+  const firefox = await puppeteer.launch({ browser: "firefox", executablePath: process.env.FIREFOX, timeout: 120_000 });
+  t.after(() => firefox.close());
+  for (const tool of TOOLS) {
+    const link = `#/v1/${tool}?trials=2000&seed=fox`;
+    const [page, reference] = [await firefox.newPage(), await app.open(t, link)];
+    await page.goto(app.site.url + link);
+    await page.waitForSelector("body > main[aria-busy=false] .verdict");
+    const text = (selector) => page.$eval(selector, (element) => element.textContent);
+    assert.equal(await text(".headline"), await headline(reference));
+    assert.equal(await text(".verdict"), await reference.locator(".verdict").textContent());
+    await Promise.all([page.close(), reference.close()]);
+  }
+});

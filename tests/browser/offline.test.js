@@ -1,0 +1,96 @@
+// Loading: the first visit, no network, updates, and browsers that can't run the app.
+import assert from "node:assert/strict";
+import { cpSync, mkdtempSync, readFileSync, readdirSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { test } from "node:test";
+
+import { TOOLS, addressWith, button, field, headline, useApp, visit } from "./support/browser.js";
+import { DIST, serveSite } from "./support/site.js";
+
+const app = useApp();
+const MOST_BYTES_TO_FIRST_ANSWER = 500_000;
+
+async function install(t) {
+  const site = await serveSite();
+  t.after(site.stop);
+  const profile = await app.profile(t, { serviceWorkers: "allow" });
+  const page = await visit(profile, site.url);
+  await page.waitForFunction(() => navigator.serviceWorker.controller);
+  return { site, profile, page };
+}
+
+/** A copy of the site as a later build would name it. */
+function nextBuild(t) {
+  const folder = mkdtempSync(join(tmpdir(), "oddsmith-"));
+  t.after(() => rmSync(folder, { recursive: true }));
+  cpSync(DIST, folder, { recursive: true });
+  const old = readdirSync(folder).find((name) => name.startsWith("build-"));
+  renameSync(join(folder, old), join(folder, "build-next"));
+  for (const file of ["index.html", "sw.js"].map((name) => join(folder, name))) {
+    writeFileSync(file, readFileSync(file, "utf8").replaceAll(old, "build-next"));
+  }
+  return folder;
+}
+
+test("the first answer takes at most 500 kB of gzip", async (t) => {
+  const site = await serveSite();
+  t.after(site.stop);
+  const page = await visit(await app.profile(t), site.url);
+  assert.equal(await page.evaluate(() => performance.getEntriesByName("answer").length), 1);
+  const bytes = site.sent.reduce((sum, file) => sum + file.bytes, 0);
+  t.diagnostic(`${bytes} bytes: ${site.sent.map((file) => `${file.name} ${file.bytes}`).join(", ")}`);
+  assert.ok(bytes <= MOST_BYTES_TO_FIRST_ANSWER, `${bytes} bytes`);
+});
+
+test("the first screen takes typing while both wasm files are on their way", async (t) => {
+  const page = await (await app.profile(t)).newPage();
+  const waiting = [];
+  const bothAsked = new Promise((resolve) => page.route("**/*.wasm", (route) => waiting.push(route) === 2 && resolve()));
+  await page.goto(app.site.url, { waitUntil: "commit" });
+  await bothAsked;
+  await field(page, "Your roll").fill("3d8");
+  await Promise.all(waiting.map((route) => route.continue()));
+  assert.match(await headline(page), /3d8/);
+});
+
+test("after one visit, every tool works with the server stopped", async (t) => {
+  const { site, profile, page } = await install(t);
+  const session = await profile.newCDPSession(page);
+  await session.send("Network.clearBrowserCache");
+  site.stop();
+  await page.close();
+  for (const tool of TOOLS) assert.match(await headline(await visit(profile, `${site.url}#/v1/${tool}`)), /\d/);
+});
+
+test("an update waits for a tap, keeps the typing, and leaves other tabs on their own build", async (t) => {
+  const { site, profile, page: oldTab } = await install(t);
+  const build = (page) => page.locator("html").getAttribute("data-build");
+  const oldBuild = await build(oldTab);
+  site.folder = nextBuild(t);
+
+  const page = await visit(profile, site.url);
+  await field(page, "Your roll").fill("5d10");
+  await button(page, "Reload").waitFor();
+  assert.equal(await build(page), oldBuild);
+  await addressWith(page, "5d10");
+  await Promise.all([page.waitForEvent("load"), button(page, "Reload").click()]);
+  assert.equal(await build(page), "build-next");
+  assert.match(await headline(page), /5d10/);
+
+  await field(oldTab, "Your roll").fill("7d4");
+  assert.match(await headline(oldTab), /7d4/);
+  assert.equal(await build(oldTab), oldBuild);
+});
+
+test("a browser without JavaScript, or without wasm SIMD, is told so", async (t) => {
+  const scriptless = await (await app.profile(t, { javaScriptEnabled: false })).newPage();
+  await scriptless.goto(app.site.url);
+  assert.ok(await scriptless.locator("noscript p", { hasText: /./ }).or(scriptless.locator("p.error")).first().isVisible());
+
+  const profile = await app.profile(t);
+  await profile.addInitScript(() => (WebAssembly.validate = () => false));
+  const page = await profile.newPage();
+  await page.goto(app.site.url);
+  await page.getByText("needs WebAssembly with SIMD").waitFor();
+});
