@@ -36,6 +36,11 @@ pub(super) struct Datum {
 }
 
 impl Datum {
+    /// The highest of the value, its band and its simulation.
+    pub fn reach(&self) -> f64 {
+        self.simulated().map_or(self.value, |(seen, band)| band.high.max(seen).max(self.value))
+    }
+
     /// What the trials gave, and where 95% of such simulations land.
     pub fn simulated(&self) -> Option<(f64, Band)> {
         const Z: f64 = 1.96;
@@ -111,6 +116,17 @@ impl Curves {
         }
     }
 
+    /// An earlier line that this one would hide, and whose look it takes instead.
+    pub fn twin(&self, series: usize) -> Option<usize> {
+        let ours = &self.series[series].data;
+        let is_same =
+            |(a, b): (&Datum, &Datum)| a.mark == b.mark && (a.value - b.value).abs() <= 1e-9 * a.value.abs();
+        let can_hide =
+            self.form == Form::Lines && self.series.len() <= DISTINCT_SERIES && !self.shows_trials();
+        let earlier = &self.series[..if can_hide { series } else { 0 }];
+        earlier.iter().position(|it| it.data.len() == ours.len() && it.data.iter().zip(ours).all(is_same))
+    }
+
     pub fn first_lit(&self) -> Option<usize> {
         self.marks.iter().position(|mark| mark.lit)
     }
@@ -153,10 +169,16 @@ impl Curves {
         let count = self.series.len();
         let most = if count <= DISTINCT_SERIES { count } else { NAMED_IN_A_CROWD };
         for number in spread(count, most).filter(|_| count > 1) {
-            let marker = self.has_markers(width).then_some(number);
-            let line = Swatch::Line { dashes: dashes(number, count), marker };
-            let swatch = if self.form == Form::Lines { line } else { Swatch::Bar };
-            legend.add(swatch, self.colour(number, theme), &self.series[number].name);
+            let look = self.twin(number).unwrap_or(number);
+            let line =
+                Swatch::Line { dashes: dashes(look, count), marker: self.has_markers(width).then_some(look) };
+            let name =
+                format!("{}{}", self.series[number].name, if look == number { "" } else { " (the same)" });
+            legend.add(
+                if self.form == Form::Lines { line } else { Swatch::Bar },
+                self.colour(look, theme),
+                &name,
+            );
         }
         if count > most {
             let shown = if count < self.all_series { format!("{count} of ") } else { String::new() };

@@ -76,6 +76,10 @@ impl Legend {
     /// Along the foot of the scene.
     pub fn draw(self, scene: &mut Scene) {
         let top = scene.height - self.height() + 2.0;
+        self.draw_at(scene, top);
+    }
+
+    pub fn draw_at(self, scene: &mut Scene, top: f64) {
         for (swatch, colour, mut label) in self.keys {
             label.at.1 += top;
             let (x, y) = (label.at.0 - swatch.width(), label.at.1);

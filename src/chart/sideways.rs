@@ -54,12 +54,11 @@ pub(super) fn height(curves: &Curves, width: f64) -> f64 {
 pub(super) fn draw(curves: &Curves, scene: &mut Scene, selected: Option<usize>) -> Geometry {
     let (theme, rows, axis) = (scene.theme, Rows::new(curves, scene.width), curves.value_axis());
     let legend = curves.legend(theme, scene.width);
-    let mut area = frame::plot_area(scene, rows.names_width, legend.height());
-    area.top -= RAISED;
+    let mut area = frame::plot_area(scene, rows.names_width, 0.0);
+    area.top += legend.height() - RAISED;
     for datum in curves.series.iter().flat_map(|series| &series.data) {
-        let end = datum.simulated().map_or(datum.value, |(seen, band)| band.high.max(seen)).max(datum.value);
         let room = scene.width - area.left - text_width(&curves.unit.text(datum.value), TEXT_SIZE) - 9.0;
-        area.right = area.right.min(area.left + (room / axis.share(end.max(0.0))).max(1.0));
+        area.right = area.right.min(area.left + (room / axis.share(datum.reach().max(0.0))).max(1.0));
     }
     let ticks = frame::round_ticks(area, axis);
     frame::titles(scene, area, &curves.y_label, &curves.x_label);
@@ -73,7 +72,7 @@ pub(super) fn draw(curves: &Curves, scene: &mut Scene, selected: Option<usize>) 
         spots.push((0.0, top + pitch / 2.0));
         if selected == Some(mark) {
             let row = Area::between((0.0, top), (scene.width, top + pitch));
-            scene.wash(Shape::Rectangle(row), theme.muted, 0.16);
+            scene.wash(Shape::Rectangle(row), theme.quiet(), 0.2);
         }
         let bars_top = top + BETWEEN_ROWS / 2.0 + rows.name_height;
         let label = if rows.name_height > 0.0 {
@@ -92,7 +91,8 @@ pub(super) fn draw(curves: &Curves, scene: &mut Scene, selected: Option<usize>) 
             scene.text(Label::new(&curves.unit.text(datum.value), at, Align::Left), theme.muted);
         }
     }
-    legend.draw(scene);
+    // The chart may be taller than a screen, so its key comes first.
+    legend.draw_at(scene, ABOVE - RAISED - 2.0);
     Geometry { spots, weights: (0.0, 1.0) }
 }
 

@@ -7,6 +7,7 @@ use super::frame::{self, Ticks};
 use super::legend::{BAND_OPACITY, dashes};
 use super::scene::{Align, Area, Label, Scene, Shape, TEXT_SIZE};
 use super::theme::DISTINCT_SERIES;
+use crate::number::short_percent;
 use crate::report::{Point, Value};
 
 const WIDEST_SLOT: f64 = 96.0;
@@ -108,7 +109,7 @@ impl Chart<'_> {
         for mark in lit.chain(selected) {
             let half = if curves.form == Form::Lines { 1.0 } else { (self.slot / 2.0).max(1.0) };
             let column = Area::between((self.xs[mark] - half, area.top), (self.xs[mark] + half, area.bottom));
-            scene.wash(Shape::Rectangle(column), scene.theme.muted, if half > 1.0 { 0.16 } else { 0.5 });
+            scene.wash(Shape::Rectangle(column), scene.theme.quiet(), if half > 1.0 { 0.2 } else { 0.8 });
         }
     }
 
@@ -139,7 +140,9 @@ impl Chart<'_> {
         };
         let has_markers = self.curves.has_markers(scene.width);
         // Dashed lines lie over the solid one, so that both show where they run together.
-        for (number, series) in self.curves.series.iter().enumerate() {
+        for (number, series) in
+            self.curves.series.iter().enumerate().filter(|it| self.curves.twin(it.0).is_none())
+        {
             let colour = self.curves.colour(number, scene.theme);
             let data = self.visible(series, if count > DISTINCT_SERIES { 3.0 } else { 1.0 });
             let points: Vec<_> = data.iter().map(|it| self.spot(number, it.mark, it.value)).collect();
@@ -201,32 +204,51 @@ impl Chart<'_> {
         }
     }
 
-    /// Writes the bars' values over them if all have room, or else a lone series' value at the mark in focus.
+    /// Above the datum and its simulation.
+    fn figure(&self, series: usize, datum: &Datum, text: &str) -> Label {
+        let (x, y) = self.spot(
+            series,
+            datum.mark,
+            if self.curves.shows_trials() { datum.reach() } else { datum.value },
+        );
+        Label::new(text, (x, y - 9.0), Align::Centre)
+    }
+
+    /// Writes every bar's value over it, and says whether they had room.
+    fn all_figures(&self, scene: &mut Scene, write: &dyn Fn(f64) -> String) -> bool {
+        if self.curves.form != Form::Bars || self.lane() < 2.0 * TEXT_SIZE {
+            return false;
+        }
+        let mut labels = Vec::new();
+        for (number, series) in self.curves.series.iter().enumerate() {
+            // A rare chance takes many words, and its bar is too low to need them.
+            let is_rare = |value: f64| self.curves.unit == Unit::Chance && value > 0.0 && value < 1e-3;
+            let data = series.data.iter().filter(|datum| !is_rare(datum.value));
+            labels.extend(data.map(|datum| self.figure(number, datum, &write(datum.value))));
+        }
+        let have_room =
+            labels.iter().all(|label| label.width() + 2.0 <= self.lane() && scene.has_room_for(label));
+        labels
+            .into_iter()
+            .filter(|_| have_room)
+            .for_each(|label| scene.text_on_paper(label, scene.theme.muted));
+        have_room
+    }
+
+    /// Writes all values if they fit, or else a lone series' value at the mark in focus.
     fn figures(&self, scene: &mut Scene, selected: Option<usize>) {
         let Self { curves, area, .. } = self;
-        let label = |series: usize, datum: &Datum| {
-            let trials = datum.simulated().filter(|_| curves.shows_trials());
-            let top = trials.map_or(datum.value, |(seen, band)| band.high.max(seen)).max(datum.value);
-            let (x, y) = self.spot(series, datum.mark, top);
-            Label::new(&curves.unit.text(datum.value), (x, y - 9.0), Align::Centre)
-        };
-        if curves.form == Form::Bars && self.lane() > 2.0 * TEXT_SIZE {
-            let mut labels = Vec::new();
-            for (number, series) in curves.series.iter().enumerate() {
-                // A rare chance takes many words, and its bar is too low to need them.
-                let is_rare =
-                    |datum: &&Datum| curves.unit == Unit::Chance && datum.value > 0.0 && datum.value < 1e-3;
-                labels.extend(series.data.iter().filter(|it| !is_rare(it)).map(|datum| label(number, datum)));
-            }
-            if labels.iter().all(|label| label.width() + 2.0 <= self.lane() && scene.has_room_for(label)) {
-                return labels.into_iter().for_each(|label| scene.text_on_paper(label, scene.theme.muted));
-            }
+        let is_coarse = curves.unit == Unit::Chance && self.values.share(0.2) < 1.0 && !self.values.log;
+        if self.all_figures(scene, &|value| curves.unit.text(value))
+            || (is_coarse && self.all_figures(scene, &|chance| short_percent(chance) + "%"))
+        {
+            return;
         }
         let focus =
             selected.or(curves.first_lit().filter(|_| curves.form == Form::Lines && curves.target.is_none()));
         let ([series], Some(mark)) = (&curves.series[..], focus) else { return };
         let Some(datum) = series.at(mark) else { return };
-        let mut label = label(0, datum).bold(true);
+        let mut label = self.figure(0, datum, &curves.unit.text(datum.value)).bold(true);
         if curves.form == Form::Lines {
             let is_falling = series.at(mark + 1).is_some_and(|next| next.value < datum.value);
             (label.align, label.at) = match is_falling {
