@@ -77,7 +77,7 @@ fn the_exit_status_tells_bad_input_from_a_wrong_call() {
                 "roll 2d6+",
                 "earthdawn --step many",
                 "roll d6 --trials -1",
-                "open #/v9/roll",
+                "open #nonsense",
                 "program absent.dice",
             ],
         ),
@@ -117,6 +117,13 @@ fn an_error_is_shown_at_its_place() {
 fn results_before_an_error_are_kept() {
     let run = run_with(&["program", "-", "--format", "json"], b"output d2\noutput [no such thing]");
     assert_eq!((run.status, &run.json()["error"]["line"]), (Some(1), &json!(2)));
+    assert_eq!(run.json()["distributions"][0]["mean"], 1.5);
+}
+
+#[test]
+fn a_newer_link_is_an_error_beside_what_could_be_read() {
+    let run = run("open #/v9/roll?q=d2 --format json");
+    assert!(run.status == Some(1) && run.json()["error"]["message"].to_string().contains("newer version"));
     assert_eq!(run.json()["distributions"][0]["mean"], 1.5);
 }
 
