@@ -3,13 +3,15 @@
 //! A result is cached under its arguments and the callers' variables that the function may read. It
 //! holds at any depth that leaves it room, unless it ran out of depth: then it holds at that depth alone.
 
+use std::ops::Range;
+
 use super::cache::Subject;
-use super::code::Slot;
-use super::expansion::{Blend, Combinations, expanding, expands};
-use super::machine::Machine;
-use super::messages;
-use super::value::{Cut, Held, Value};
+use super::expansion::{Blend, Combinations, count_combinations, expanding};
+use super::machine::{Machine, Stop};
+use super::value::{Cut, Held, Hidden, Value};
+use super::{lazy, messages};
 use crate::diagnostic::Result;
+use crate::number::rounded;
 
 /// Whatever "maximum function depth" says.
 pub(super) const MOST_FRAMES: usize = 100_000;
@@ -17,6 +19,23 @@ pub(super) const MOST_FRAMES: usize = 100_000;
 const WORTH_KEEPING: u64 = 400;
 /// A function's results are kept until they outnumber this and ten times their uses.
 const KEPT_ON_TRUST: u64 = 20_000;
+
+/// With fewer combinations than this, listing them is as quick as merging.
+const WORTH_EXPLORING: f64 = 300.0;
+/// Merging gives up once it has cost about what listing would.
+const ALLOWANCE_PER_COMBINATION: f64 = 100.0;
+/// Exploring recurses natively, so calls further in are listed.
+const MOST_EXPLORING: usize = 24;
+
+/// When to cache calls and merge states. Tests compare all of them with none.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Shortcuts {
+    Worthwhile,
+    #[cfg(test)]
+    All,
+    #[cfg(test)]
+    None,
+}
 
 pub(super) struct Frame {
     pub function: usize,
@@ -26,6 +45,7 @@ pub(super) struct Frame {
     arguments: usize,
     start: Start,
     expansion: Option<Box<Expansion>>,
+    is_explored: bool,
     _held: Held,
 }
 
@@ -44,16 +64,19 @@ struct Expansion {
     start: Start,
 }
 
-/// How caching has gone for one function.
+/// How the shortcuts have gone for one function.
 #[derive(Clone, Default)]
 pub(super) struct Record {
     kept: u64,
     used: u64,
     ran_out_of_depth: bool,
+    /// The combinations of the latest call that merging gave up on.
+    listed_after_all: f64,
 }
 
 impl Machine<'_> {
-    pub(super) fn call(&mut self, number: usize, arguments: &[Slot]) -> Result<()> {
+    /// Calls a function on the gathered arguments.
+    pub(super) fn call(&mut self, number: usize) -> Result<()> {
         let (function, effects) = (&self.program.functions[number], &self.flow.effects[number]);
         let depth = self.frames.len() + 1;
         if depth > self.most_depth {
@@ -64,60 +87,114 @@ impl Machine<'_> {
         if depth > MOST_FRAMES {
             return Err(messages::too_deep());
         }
-        let size = effects.writes.len() + arguments.len();
+        let size = effects.writes.len() + function.takes.len();
         self.calculator.budget.spend(30 + 6 * size as u64)?;
-        self.key.clear();
-        self.key.push(Value::Unset);
-        for (&slot, &takes) in arguments.iter().zip(&function.takes) {
-            self.key.push(self.calculator.coerced(&self.slots[slot], takes)?);
-        }
         if let Some(value) = self.recall(number, depth)? {
             return self.deliver(value);
         }
 
-        self.saved.extend(effects.writes.iter().map(|&slot| self.slots[slot].clone()));
-        let first_argument = self.saved.len();
-        self.saved.extend(self.key.drain(1..=arguments.len()));
-        let start = self.begin(depth);
-        let given = &self.saved[first_argument..];
-        let mut expansion = None;
-        if expands(given, &function.takes) {
-            let fastest = expanding(given, &function.takes).next().map(|(at, ..)| at);
-            if (0..given.len()).any(|at| effects.reassigns[at] && Some(at) != fastest) {
-                self.remarks.reassigned_a_parameter(number);
-            }
-            let (lowest_first, budget) = (self.calculator.lowest_first, self.calculator.budget);
-            let combinations = Combinations::new(given, &function.takes, lowest_first, budget)?;
-            expansion =
-                Some(Box::new(Expansion { combinations, blend: Blend::default(), weight: 0.0, start }));
-        }
-        let _held = Held::bytes(if expansion.is_some() { 800 } else { 128 } + 32 * size as u64);
+        self.enter(number, function.takes.len());
         self.calculator.cache.check_memory()?;
-        self.frames.push(Frame {
-            function: number,
-            caller: self.at,
-            arguments: first_argument,
-            start,
-            expansion,
-            _held,
-        });
-        if expands(given, &function.takes) {
-            return self.next_combination();
+        let given = &self.saved[self.frames[depth - 1].arguments..];
+        let Some((fastest, ..)) = expanding(given, &function.takes).next() else {
+            function.parameters.iter().zip(given).for_each(|(&slot, value)| self.slots[slot] = value.clone());
+            self.at = function.body.start;
+            return Ok(());
+        };
+        if (0..given.len()).any(|at| effects.reassigns[at] && at != fastest) {
+            self.remarks.reassigned_a_parameter(number);
         }
-        function.parameters.iter().zip(given).for_each(|(&slot, value)| self.slots[slot] = value.clone());
-        self.at = function.body.start;
-        Ok(())
+        if let Some(result) = self.explore(number)? {
+            return self.leave(result);
+        }
+        let frame = &mut self.frames[depth - 1];
+        let (lowest_first, budget) = (self.calculator.lowest_first, self.calculator.budget);
+        let combinations =
+            Combinations::new(&self.saved[frame.arguments..], &function.takes, lowest_first, budget)
+                .map_err(|error| error.at(self.program.spans[frame.caller]))?;
+        let (blend, start) = (Blend::default(), frame.start);
+        frame.expansion = Some(Box::new(Expansion { combinations, blend, weight: 0.0, start }));
+        self.next_combination()
     }
 
-    /// The body of the innermost call has ended with `result`.
+    /// Begins a frame for the current op, with the first `arguments` of those gathered.
+    fn enter(&mut self, function: usize, arguments: usize) {
+        let writes = &self.flow.effects[function].writes;
+        self.saved.extend(writes.iter().map(|&slot| self.slots[slot].clone()));
+        let frame = Frame {
+            function,
+            caller: self.at,
+            arguments: self.saved.len(),
+            start: self.begin(self.frames.len() + 1),
+            expansion: None,
+            is_explored: false,
+            _held: Held::bytes(128 + 32 * (writes.len() + arguments) as u64),
+        };
+        self.frames.push(frame);
+        self.saved.extend(self.key.drain(..).skip(1).take(arguments));
+    }
+
+    /// Takes up again a call that `unwind` put aside. Its arguments are gone, so it won't be cached.
+    pub(super) fn rewind(&mut self, function: usize) {
+        self.key.clear();
+        self.key.extend([Value::Unset, Value::Hidden(Hidden::Die { argument: 0 })]);
+        self.enter(function, 1);
+    }
+
+    /// Ends the innermost frame, and goes back to the op that made it. Its arguments are left gathered.
+    pub(super) fn unwind(&mut self) {
+        let Some(Frame { function, caller, arguments, start, .. }) = self.frames.pop() else { return };
+        self.key.clear();
+        self.key.push(Value::Unset);
+        self.key.extend(self.saved.drain(arguments..));
+        let writes = &self.flow.effects[function].writes;
+        for (&slot, value) in writes.iter().zip(self.saved.drain(arguments - writes.len()..)) {
+            self.slots[slot] = value;
+        }
+        self.deepest = self.deepest.max(start.deepest);
+        self.at = caller;
+    }
+
+    /// Tries the innermost call, which expands, without listing its rolls.
+    fn explore(&mut self, function: usize) -> Result<Option<Value>> {
+        let (depth, takes) = (self.frames.len(), &self.program.functions[function].takes);
+        let given = &self.saved[self.frames[depth - 1].arguments..];
+        let dice: u64 = expanding(given, takes).map(|(.., count)| u64::from(count)).sum();
+        let combinations = count_combinations(given, takes);
+        let (least, allowance) = match self.shortcuts {
+            Shortcuts::Worthwhile if dice > 1 => (WORTH_EXPLORING, combinations * ALLOWANCE_PER_COMBINATION),
+            #[cfg(test)]
+            Shortcuts::All => (1.0, 1e18),
+            _ => return Ok(None),
+        };
+        if combinations < least.max(4.0 * self.records[function].listed_after_all)
+            || self.flow.effects[function].carries_over
+            || self.exploring == MOST_EXPLORING
+        {
+            return Ok(None);
+        }
+        let given = given.to_vec();
+        (self.exploring, self.frames[depth - 1].is_explored) = (self.exploring + 1, true);
+        let blend = lazy::explore(self, &given, takes, rounded(allowance).unsigned_abs())?;
+        (self.exploring, self.frames[depth - 1].is_explored) = (self.exploring - 1, false);
+        if blend.is_none() {
+            self.records[function].listed_after_all = combinations;
+        }
+        blend.map(|blend| blend.finish(&given, takes, self.calculator.budget)).transpose()
+    }
+
+    /// The body of the innermost call, or the program, has ended with `result`.
     pub(super) fn finish(&mut self, result: Value) -> Result<()> {
-        let Some(frame) = self.frames.last_mut() else { return Ok(()) };
+        let Some(frame) = self.frames.last_mut().filter(|frame| !frame.is_explored) else {
+            self.stop = Some(Stop::Ended(result));
+            return Ok(());
+        };
         let Some(expansion) = &mut frame.expansion else { return self.leave(result) };
         expansion.blend.add(&result, expansion.weight, &mut self.calculator)?;
         let (number, start) = (frame.function, expansion.start);
         if !self.flow.effects[number].carries_over && self.is_worth_keeping(number, start) {
             self.key_of_combination();
-            self.keep(number, self.frames.len(), result);
+            self.keep(number, self.frames.len()..self.deepest, result);
         }
         self.deepest = self.deepest.max(start.deepest);
         self.next_combination()
@@ -164,20 +241,12 @@ impl Machine<'_> {
     }
 
     fn leave(&mut self, result: Value) -> Result<()> {
-        let depth = self.frames.len();
-        let Some(Frame { function, caller, arguments, start, .. }) = self.frames.pop() else { return Ok(()) };
-        self.key.clear();
-        self.key.push(Value::Unset);
-        self.key.extend(self.saved.drain(arguments..));
-        let writes = &self.flow.effects[function].writes;
-        for (&slot, value) in writes.iter().zip(self.saved.drain(arguments - writes.len()..)) {
-            self.slots[slot] = value;
-        }
+        let (depth, deepest) = (self.frames.len(), self.deepest);
+        let Frame { function, start, .. } = self.frames[depth - 1];
+        self.unwind();
         if self.is_worth_keeping(function, start) {
-            self.keep(function, depth, result.clone());
+            self.keep(function, depth..deepest, result.clone());
         }
-        self.deepest = self.deepest.max(start.deepest);
-        self.at = caller;
         self.deliver(result)
     }
 
@@ -239,14 +308,21 @@ impl Machine<'_> {
         let Record { kept, used, .. } = self.records[function];
         let steps = self.calculator.budget.spent() - start.spent;
         let is_trusted = kept <= KEPT_ON_TRUST + 10 * used;
-        self.takes_shortcuts && steps >= if is_trusted { WORTH_KEEPING } else { 100 * WORTH_KEEPING }
+        match self.shortcuts {
+            Shortcuts::Worthwhile => steps >= if is_trusted { WORTH_KEEPING } else { 100 * WORTH_KEEPING },
+            #[cfg(test)]
+            tested => tested == Shortcuts::All,
+        }
     }
 
-    fn keep(&mut self, function: usize, depth: usize, result: Value) {
-        let ran_out = self.deepest > self.most_depth;
-        self.complete_key(function, if ran_out { self.most_depth + 1 - depth } else { 0 });
-        self.records[function].kept += 1;
-        self.records[function].ran_out_of_depth |= ran_out;
-        self.calculator.cache.insert(self.key.drain(..).collect(), result, self.deepest - depth);
+    /// `levels` runs from the call's own depth to the deepest that it asked for.
+    fn keep(&mut self, function: usize, levels: Range<usize>, result: Value) {
+        let ran_out = levels.end > self.most_depth;
+        self.complete_key(function, if ran_out { self.most_depth + 1 - levels.start } else { 0 });
+        if !self.key.iter().any(Value::is_hidden) {
+            self.records[function].kept += 1;
+            self.records[function].ran_out_of_depth |= ran_out;
+            self.calculator.cache.insert(self.key.drain(..).collect(), result, levels.len());
+        }
     }
 }

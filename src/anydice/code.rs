@@ -17,7 +17,7 @@ pub(super) enum Unary {
     Length,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) enum Binary {
     Roll,
     At,
@@ -113,7 +113,8 @@ pub(super) enum Choice {
 
 impl Op {
     /// Visits the slots that it names as its inputs.
-    pub fn inputs(&self, visit: &mut dyn FnMut(Slot)) {
+    #[inline]
+    pub fn inputs(&self, mut visit: impl FnMut(Slot)) {
         match self {
             Self::Copy { from, .. }
             | Self::Unary { from, .. }
@@ -127,7 +128,7 @@ impl Op {
             }
             Self::Sequence { parts, .. } => {
                 for part in parts {
-                    [Some(part.first), part.last, part.times].into_iter().flatten().for_each(&mut *visit);
+                    [Some(part.first), part.last, part.times].into_iter().flatten().for_each(&mut visit);
                 }
             }
             Self::Call { arguments, .. } => arguments.iter().copied().for_each(visit),

@@ -113,7 +113,7 @@ impl Combinations {
             let wheel = Wheel { die: die.clone(), is_sequence, descends, dice, value: Value::Unset };
             wheels[at].insert(wheel).set(0, 0);
         }
-        let _held = Held::bytes(24 * dice + 96 * arguments.len() as u64);
+        let _held = Held::bytes(640 + 24 * dice + 96 * arguments.len() as u64);
         Ok(Self { wheels, is_started: false, is_empty, dice, _held })
     }
 

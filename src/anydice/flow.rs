@@ -2,6 +2,8 @@
 //!
 //! Scope is dynamic, so a call reads whatever any function of that name may read from its callers.
 
+use std::ops::Range;
+
 use super::code::{Function, Op, Program, Slot};
 use super::value::Value;
 use crate::budget::Budget;
@@ -17,6 +19,8 @@ pub(super) struct Effects {
     pub carries_over: bool,
     /// For each parameter, whether the body assigns to it.
     pub reassigns: Vec<bool>,
+    /// Each loop's ops, and the slot that counts its rounds.
+    pub loops: Vec<(Range<usize>, Slot)>,
 }
 
 pub(super) struct Flow {
@@ -91,7 +95,7 @@ impl Flow {
                 Op::Call { name, .. } => drop(unite(&mut set, &reads_by_name[row(name)])),
                 _ => {}
             }
-            op.inputs(&mut |slot| put(&mut set, slot, true));
+            op.inputs(|slot| put(&mut set, slot, true));
             is_growing |= unite(&mut live[row(offset)], &set);
         }
         function.parameters.iter().for_each(|&slot| put(&mut set, slot, false));
@@ -116,5 +120,9 @@ fn effects(program: &Program, function: &Function, reads: Vec<Slot>) -> Effects 
     writes.sort_unstable();
     writes.dedup();
     let carries_over = reads.iter().any(|slot| writes.binary_search(slot).is_ok());
-    Effects { reads, writes, carries_over, reassigns }
+    let loops = function.body.clone().filter_map(|at| match program.ops[at] {
+        Op::Next { done, target, .. } => Some((at..target, done)),
+        _ => None,
+    });
+    Effects { reads, writes, carries_over, reassigns, loops: loops.collect() }
 }

@@ -1,8 +1,8 @@
 //! Runs compiled code. Calls live on a stack of its own, so no program can overflow the native one.
 
 use super::builtins::{BUILTINS, Builtin, Signature};
-use super::calls::{Frame, Record};
-use super::code::{Binary, Choice, Op, Part, Piece, Program, Slot};
+use super::calls::{Frame, Record, Shortcuts};
+use super::code::{Binary, Choice, Op, Part, Piece, Program, Slot, Takes};
 use super::dice::{Calculator, faces};
 use super::flow::Flow;
 use super::messages::Remarks;
@@ -26,6 +26,14 @@ pub(super) enum Callee {
     Function(usize),
 }
 
+/// Why a run paused.
+pub(super) enum Stop {
+    /// The program has ended, or the body of the call that is being explored.
+    Ended(Value),
+    /// The current op reads something hidden.
+    Hidden,
+}
+
 pub(super) struct Machine<'a> {
     pub text: &'a str,
     pub program: &'a Program,
@@ -47,8 +55,10 @@ pub(super) struct Machine<'a> {
     pub most_depth: usize,
     /// The deepest level that a call has asked for since the innermost cached work began.
     pub deepest: usize,
-    /// Whether to cache calls and merge states. Tests turn it off to get a second opinion.
-    pub takes_shortcuts: bool,
+    pub shortcuts: Shortcuts,
+    /// How many calls are being explored, one within another.
+    pub exploring: usize,
+    pub stop: Option<Stop>,
     outputs: usize,
 }
 
@@ -85,19 +95,21 @@ impl<'a> Machine<'a> {
             key: Vec::new(),
             most_depth: 10,
             deepest: 0,
-            takes_shortcuts: true,
+            shortcuts: Shortcuts::Worthwhile,
+            exploring: 0,
+            stop: None,
             outputs: 0,
         }
     }
 
-    pub fn run(&mut self) -> Result<()> {
+    pub fn run(&mut self) -> Result<Stop> {
         loop {
             let steps = self.run_quick_ops();
-            if self.at + 1 == self.program.ops.len() {
-                return Ok(());
-            }
             let outcome = self.calculator.budget.spend(steps + STEPS_PER_SLOW_OP).and_then(|()| self.step());
             outcome.map_err(|error| self.placed(error))?;
+            if let Some(stop) = self.stop.take() {
+                return Ok(stop);
+            }
         }
     }
 
@@ -170,17 +182,36 @@ impl<'a> Machine<'a> {
         steps
     }
 
+    /// Visits the slots that the current op may read, by itself or through a call.
+    #[inline]
+    pub fn reads(&self, mut visit: impl FnMut(Slot)) {
+        let op = &self.program.ops[self.at];
+        op.inputs(&mut visit);
+        if let Op::Call { name, .. } = *op
+            && let Callee::Function(function) = self.callees[name]
+        {
+            self.flow.effects[function].reads.iter().copied().for_each(visit);
+        }
+    }
+
     /// Runs any one op.
     fn step(&mut self) -> Result<()> {
         let op = &self.program.ops[self.at];
-        let mut unset = None;
-        op.inputs(&mut |slot| {
+        let (mut unset, mut is_hidden) = (None, false);
+        op.inputs(|slot| {
             if matches!(self.slots[slot], Value::Unset) {
                 unset.get_or_insert(slot);
             }
         });
+        if self.exploring > 0 {
+            self.reads(|slot| is_hidden |= self.slots[slot].is_hidden());
+        }
         if let Some(slot) = unset {
             return Err(self.unset_variable(slot));
+        }
+        if is_hidden {
+            self.stop = Some(Stop::Hidden);
+            return Ok(());
         }
         match *op {
             Op::Copy { to, from } => self.slots[to] = self.slots[from].clone(),
@@ -192,8 +223,14 @@ impl<'a> Machine<'a> {
             }
             Op::Sequence { to, ref parts } => self.slots[to] = self.sequence(parts)?,
             Op::Call { to, name, ref arguments } => match self.callees[name] {
-                Callee::Function(function) => return self.call(function, arguments),
-                Callee::Builtin(signature) => self.slots[to] = self.builtin(signature, arguments)?,
+                Callee::Function(function) => {
+                    self.gather(arguments, &self.program.functions[function].takes)?;
+                    return self.call(function);
+                }
+                Callee::Builtin(signature) => {
+                    self.gather(arguments, signature.2)?;
+                    self.slots[to] = self.builtin(signature)?;
+                }
                 Callee::Unknown => return Err(self.unknown_function(name)),
             },
             Op::Jump { target } => {
@@ -238,15 +275,22 @@ impl<'a> Machine<'a> {
         built
     }
 
-    fn builtin(&mut self, signature: &Signature, arguments: &[Slot]) -> Result<Value> {
+    /// Starts `key` with a blank and a call's arguments, each made what its parameter takes.
+    pub fn gather(&mut self, arguments: &[Slot], takes: &[Takes]) -> Result<()> {
         self.key.clear();
-        for (&slot, &takes) in arguments.iter().zip(signature.2) {
+        self.key.push(Value::Unset);
+        for (&slot, &takes) in arguments.iter().zip(takes) {
             self.key.push(self.calculator.coerced(&self.slots[slot], takes)?);
         }
+        Ok(())
+    }
+
+    /// Calls a built-in on the gathered arguments.
+    pub fn builtin(&mut self, signature: &Signature) -> Result<Value> {
         if signature.1 == Builtin::Explode {
             self.remarks.exploded(self.program.spans[self.at], self.calculator.explode_depth);
         }
-        self.calculator.builtin(signature, &self.key)
+        self.calculator.builtin(signature, &self.key[1..])
     }
 
     fn output(&mut self, from: Slot, label: Option<&[Piece]>) -> Result<()> {

@@ -7,6 +7,7 @@ mod code;
 mod dice;
 mod expansion;
 mod flow;
+mod lazy;
 mod lexer;
 mod machine;
 mod messages;
@@ -14,6 +15,9 @@ mod operators;
 mod parser;
 mod sliders;
 mod value;
+
+#[cfg(test)]
+mod tests;
 
 pub(crate) use lexer::highlight;
 pub(crate) use sliders::{Slider, sliders};
@@ -67,13 +71,18 @@ pub(crate) struct Compiled<'a> {
     text: &'a str,
     program: code::Program,
     flow: flow::Flow,
-    takes_shortcuts: bool,
+    shortcuts: calls::Shortcuts,
 }
 
 impl<'a> Compiled<'a> {
     pub fn new(text: &'a str, budget: &Budget) -> Result<Self> {
         let program = parser::compile(text)?;
-        Ok(Self { text, flow: flow::Flow::of(&program, budget)?, program, takes_shortcuts: true })
+        Ok(Self {
+            text,
+            flow: flow::Flow::of(&program, budget)?,
+            program,
+            shortcuts: calls::Shortcuts::Worthwhile,
+        })
     }
 
     /// Gives one of the text's sliders another value.
@@ -87,8 +96,8 @@ impl<'a> Compiled<'a> {
     pub fn run(&self, results: &mut Results, budget: &Budget) -> Result<()> {
         budget.spend_each(self.program.slots.len() + self.program.names.len() + 100, 20)?;
         let mut machine = machine::Machine::new(self.text, (&self.program, &self.flow), results, budget);
-        machine.takes_shortcuts = self.takes_shortcuts;
-        let outcome = machine.run();
+        machine.shortcuts = self.shortcuts;
+        let outcome = machine.run().map(drop);
         let notes = machine.remarks.notes(self.text, &self.program);
         if !notes.is_empty() {
             results.notes = notes;

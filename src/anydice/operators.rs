@@ -17,6 +17,17 @@ impl Binary {
         )
     }
 
+    /// The comparison that holds with its sides swapped.
+    pub fn mirrored(self) -> Self {
+        match self {
+            Self::Less => Self::Greater,
+            Self::AtMost => Self::AtLeast,
+            Self::Greater => Self::Less,
+            Self::AtLeast => Self::AtMost,
+            _ => self,
+        }
+    }
+
     /// Whether a comparison holds between two things in this order.
     #[inline]
     pub fn holds(self, order: Ordering) -> bool {
@@ -45,25 +56,36 @@ impl Binary {
         }
     }
 
+    #[inline]
+    fn passing(self, members: &[i64], other: i64) -> i64 {
+        let (mut below, mut level) = (0, 0);
+        for &member in members {
+            below += i64::from(member < other);
+            level += i64::from(member == other);
+        }
+        match self {
+            Self::Equal => level,
+            Self::Unequal => signed(members.len()) - level,
+            Self::Less => below,
+            Self::AtMost => below + level,
+            Self::Greater => signed(members.len()) - below - level,
+            _ => signed(members.len()) - below,
+        }
+    }
+
     /// Any operator but `d`, where neither side is dice.
     #[inline]
     pub fn on_plain(self, left: &Value, right: &Value, lowest_first: bool) -> Result<i64> {
-        let passing = |members: &[i64], other: i64, is_swapped: bool| {
-            let [below, level, above] = [-1, 0, 1].map(|gap: i64| self.holds(gap.cmp(&0)));
-            let (below, above) = if is_swapped { (above, below) } else { (below, above) };
-            let passes = |&&it: &&i64| (it < other && below) | (it == other && level) | (it > other && above);
-            signed(members.iter().filter(passes).count())
-        };
         Ok(match (left, right) {
             _ if self == Self::At => pick(left.members(), right, lowest_first).ok_or_else(too_large)?,
             (Value::Sequence(_), Value::Sequence(_)) if self.compares() => {
                 self.holds(left.members().cmp(right.members())).into()
             }
             (Value::Sequence(_), &Value::Number(other)) if self.compares() => {
-                passing(left.members(), other, false)
+                self.passing(left.members(), other)
             }
             (&Value::Number(other), Value::Sequence(_)) if self.compares() => {
-                passing(right.members(), other, true)
+                self.mirrored().passing(right.members(), other)
             }
             _ => self.on_numbers(left.total()?, right.total()?).ok_or_else(too_large)?,
         })

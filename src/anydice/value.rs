@@ -17,6 +17,14 @@ pub(super) enum Value {
     Sequence(Rc<Sequence>),
     /// Like dice. A die is a pool of one, and `d{}` a pool of none.
     Pool(Rc<Die>, u32),
+    Hidden(Hidden),
+}
+
+/// An argument of the call that is being explored, which the body hasn't seen yet.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(super) enum Hidden {
+    Die { argument: u16 },
+    Pool { argument: u16, is_reversed: bool },
 }
 
 impl Value {
@@ -50,6 +58,10 @@ impl Value {
 
     pub fn is_pool(&self) -> bool {
         matches!(self, Self::Pool(..))
+    }
+
+    pub fn is_hidden(&self) -> bool {
+        matches!(self, Self::Hidden(_))
     }
 
     /// For a label: `3`, `{1, 2}`, `2d6` or `d{1, 3}`.
@@ -180,6 +192,10 @@ impl Held {
     pub fn grow(&mut self, bytes: u64) {
         self.0 += bytes;
         BYTES_HELD.set(BYTES_HELD.get() + bytes);
+    }
+
+    pub fn resize(&mut self, bytes: u64) {
+        *self = Self::bytes(bytes);
     }
 
     pub fn in_all() -> u64 {

@@ -4,6 +4,9 @@ mod declaration;
 mod trial;
 mod views;
 
+#[cfg(test)]
+mod tests;
+
 pub(super) use declaration::{ABOUT, DECLARATION};
 
 use declaration::SOURCE;

@@ -1,0 +1,240 @@
+//! The points at which a body waits for something hidden, and where each answer leads.
+//!
+//! A point holds only the variables that may still be read, so runs that agree on those meet there.
+//! It holds nothing of what is known about the dice, so each stretch of code runs once for all rolls.
+
+use std::rc::Rc;
+
+use rustc_hash::FxHashMap;
+
+use super::reading::{Need, Reader};
+use super::{Halt, Meter, Step, id};
+use crate::anydice::code::{Op, Slot, Takes};
+use crate::anydice::machine::{Callee, Machine, Stop};
+use crate::anydice::value::{Hidden, Value};
+use crate::number::index;
+
+#[derive(Clone)]
+pub(super) enum Lead {
+    Point(u32),
+    Result(Value),
+}
+
+#[derive(PartialEq, Eq, Hash)]
+enum Item {
+    Call { function: usize, at: usize },
+    Variable(Slot, Value),
+    Answer(i64),
+}
+
+pub(super) struct Point {
+    /// From the end backwards: each call with its live variables, outermost first, and then the
+    /// answers that the innermost op has had.
+    snapshot: Rc<[Item]>,
+    pub need: Need,
+    /// Whether its question is the last on that pool.
+    pub is_last: bool,
+    /// A bit for each argument whose hidden pool it holds.
+    pub pools: u64,
+    /// Sorts points in the order that any one run passes them.
+    pub clock: Rc<[usize]>,
+}
+
+pub(super) struct Graph<'a> {
+    arguments: &'a [Value],
+    takes: &'a [Takes],
+    depth: usize,
+    pub points: Vec<Point>,
+    numbers: FxHashMap<Rc<[Item]>, u32>,
+    leads: FxHashMap<(u32, i64), Lead>,
+    /// Without pools, no lead is followed twice.
+    keeps_leads: bool,
+    snapshot: Vec<Item>,
+    answers: Vec<i64>,
+}
+
+impl<'a> Graph<'a> {
+    pub fn new(arguments: &'a [Value], takes: &'a [Takes], depth: usize, keeps_leads: bool) -> Self {
+        let (points, numbers, leads, snapshot, answers) = Default::default();
+        Self { arguments, takes, depth, points, numbers, leads, keeps_leads, snapshot, answers }
+    }
+
+    /// Runs the body from its top, with every expanding argument hidden.
+    pub fn start(&mut self, machine: &mut Machine, meter: &mut Meter) -> Step<Lead> {
+        let function = &machine.program.functions[machine.frames[self.depth - 1].function];
+        for (argument, (value, &takes)) in (0..).zip(self.arguments.iter().zip(self.takes)) {
+            machine.slots[function.parameters[usize::from(argument)]] = match (value, takes) {
+                (Value::Pool(_, 2..), Takes::Sequence) => {
+                    Value::Hidden(Hidden::Pool { argument, is_reversed: false })
+                }
+                (Value::Pool(..), Takes::Sequence | Takes::Number) => Value::Hidden(Hidden::Die { argument }),
+                _ => value.clone(),
+            };
+        }
+        machine.at = function.body.start;
+        self.run(machine, meter)
+    }
+
+    pub fn follow(
+        &mut self,
+        point: u32,
+        answer: i64,
+        machine: &mut Machine,
+        meter: &mut Meter,
+    ) -> Step<Lead> {
+        if let Some(lead) = self.leads.get(&(point, answer)) {
+            return Ok(lead.clone());
+        }
+        let Point { snapshot, need, .. } = &self.points[point as usize];
+        meter.budget.spend(60 + 10 * snapshot.len() as u64)?;
+        restore(snapshot, &mut self.answers, machine);
+        match *need {
+            Need::Face { slot, argument } if self.takes[usize::from(argument)] == Takes::Sequence => {
+                machine.slots[slot] = Value::sequence(vec![answer]);
+            }
+            Need::Face { slot, .. } => machine.slots[slot] = Value::Number(answer),
+            Need::Answer { .. } => self.answers.push(answer),
+        }
+        let lead = self.run(machine, meter)?;
+        if self.keeps_leads {
+            meter.keep(0, 64)?;
+            self.leads.insert((point, answer), lead.clone());
+        }
+        Ok(lead)
+    }
+
+    fn run(&mut self, machine: &mut Machine, meter: &mut Meter) -> Step<Lead> {
+        loop {
+            if self.answers.is_empty()
+                && let Stop::Ended(result) = machine.run()?
+            {
+                return Ok(Lead::Result(result));
+            }
+            meter.budget.spend(30 + 20 * self.answers.len() as u64)?;
+            match (Reader { machine, arguments: self.arguments, depth: self.depth, answers: &self.answers })
+                .step()
+            {
+                Ok(()) => self.answers.clear(),
+                Err(Halt::Need(need)) => return self.wait(need, machine, meter).map(Lead::Point),
+                Err(halt) => return Err(halt),
+            }
+            if let Some(Stop::Ended(result)) = machine.stop.take() {
+                return Ok(Lead::Result(result));
+            }
+        }
+    }
+
+    /// Takes the running calls off the machine, and gives the point that they have reached.
+    fn wait(&mut self, need: Need, machine: &mut Machine, meter: &mut Meter) -> Step<u32> {
+        let (flow, program, snapshot) = (machine.flow, machine.program, &mut self.snapshot);
+        snapshot.clear();
+        snapshot.extend(self.answers.drain(..).rev().map(Item::Answer));
+        let (mut callee, mut size) = (None::<usize>, 10 * snapshot.len());
+        loop {
+            let (function, at) = (machine.frames[machine.frames.len() - 1].function, machine.at);
+            let offset = at - program.functions[function].body.start;
+            for &slot in &flow.effects[function].writes {
+                let is_live = match callee {
+                    None => flow.is_live(function, offset, slot),
+                    Some(callee) => {
+                        outlives(machine, function, at, slot) || flow.effects[callee].reads.contains(&slot)
+                    }
+                };
+                if is_live {
+                    size += 10 + machine.slots[slot].members().len();
+                    snapshot.push(Item::Variable(slot, machine.slots[slot].clone()));
+                }
+            }
+            size += 10 + flow.effects[function].writes.len();
+            snapshot.push(Item::Call { function, at });
+            if machine.frames.len() == self.depth {
+                break;
+            }
+            machine.unwind();
+            callee = Some(function);
+        }
+        meter.budget.spend(size as u64)?;
+        if let Some(&number) = self.numbers.get(&snapshot[..]) {
+            return Ok(number);
+        }
+        meter.keep(300 + 2 * size as u64, 300 + 5 * size as u64)?;
+        let snapshot: Rc<[Item]> = snapshot.drain(..).collect();
+        self.numbers.insert(snapshot.clone(), id(self.points.len()));
+        let (pools, clock) = (pools_in(&snapshot), clock(&snapshot, machine));
+        self.points.push(Point { is_last: is_last(&snapshot, &need, machine), snapshot, need, pools, clock });
+        Ok(id(self.points.len() - 1))
+    }
+}
+
+/// Whether the value in `slot` may be read once the op at `at` is done.
+fn outlives(machine: &Machine, function: usize, at: usize, slot: Slot) -> bool {
+    let (op, offset) = (&machine.program.ops[at], at - machine.program.functions[function].body.start);
+    !matches!(op, Op::Result { .. })
+        && op.destination() != Some(slot)
+        && machine.flow.is_live(function, offset + 1, slot)
+}
+
+fn restore(snapshot: &[Item], answers: &mut Vec<i64>, machine: &mut Machine) {
+    for (number, item) in snapshot.iter().rev().enumerate() {
+        match *item {
+            Item::Call { function, at } => {
+                if number > 0 {
+                    machine.rewind(function);
+                }
+                machine.at = at;
+            }
+            Item::Variable(slot, ref value) => machine.slots[slot] = value.clone(),
+            Item::Answer(answer) => answers.push(answer),
+        }
+    }
+}
+
+fn pool_in(item: &Item) -> Option<(Slot, u16)> {
+    match *item {
+        Item::Variable(slot, Value::Hidden(Hidden::Pool { argument, .. })) => Some((slot, argument)),
+        _ => None,
+    }
+}
+
+fn pools_in(snapshot: &[Item]) -> u64 {
+    snapshot.iter().filter_map(pool_in).fold(0, |pools, (_, argument)| pools | 1 << argument)
+}
+
+/// True if one variable alone holds the pool, and the op reads it once and for the last time.
+fn is_last(snapshot: &[Item], need: &Need, machine: &Machine) -> bool {
+    let Need::Answer { argument, may_be_last: true, .. } = *need else { return false };
+    let Some((end, &Item::Call { function, at })) =
+        snapshot.iter().enumerate().find(|(_, item)| matches!(item, Item::Call { .. }))
+    else {
+        return false;
+    };
+    let holders = |items: &[Item]| -> Vec<Slot> {
+        items.iter().filter_map(pool_in).filter(|held| held.1 == argument).map(|held| held.0).collect()
+    };
+    let (&[slot], [], mut readings) = (&holders(&snapshot[..end])[..], &holders(&snapshot[end..])[..], 0)
+    else {
+        return false;
+    };
+    let op = &machine.program.ops[at];
+    op.inputs(|input| readings += usize::from(input == slot));
+    let calls_a_function =
+        matches!(*op, Op::Call { name, .. } if matches!(machine.callees[name], Callee::Function(_)));
+    readings == 1 && !calls_a_function && !outlives(machine, function, at, slot)
+}
+
+/// For each call from the outermost in: each loop that it is in, with its round, and then its op.
+fn clock(snapshot: &[Item], machine: &Machine) -> Rc<[usize]> {
+    let mut clock = Vec::new();
+    for call in snapshot.split_inclusive(|item| matches!(item, Item::Call { .. })).rev() {
+        let Some(&Item::Call { function, at }) = call.last() else { continue };
+        for (ops, done) in machine.flow.effects[function].loops.iter().filter(|(ops, _)| ops.contains(&at)) {
+            let round = call.iter().find_map(|item| match *item {
+                Item::Variable(slot, Value::Number(round)) if slot == *done => Some(index(round)),
+                _ => None,
+            });
+            clock.extend([ops.start, round.unwrap_or(0) + usize::from(at == ops.start)]);
+        }
+        clock.push(at);
+    }
+    clock.into()
+}

@@ -1,0 +1,201 @@
+//! Runs an op that reads something hidden, by turning it into questions.
+//!
+//! An op may need several answers. It is run again from its start with each new one.
+
+use std::cmp::Ordering;
+
+use super::knowledge::Question;
+use super::{Halt, Step};
+use crate::anydice::builtins::{Builtin, Signature};
+use crate::anydice::code::{Binary, Op, Slot, Takes, Unary};
+use crate::anydice::expansion::expands;
+use crate::anydice::machine::{Callee, Machine};
+use crate::anydice::value::{Hidden, Value};
+use crate::number::signed;
+
+/// What an op needs to know before it can go on.
+#[derive(Clone)]
+pub(super) enum Need {
+    /// The face of the single die that is hidden in this slot.
+    Face { slot: Slot, argument: u16 },
+    /// `may_be_last` is false if the same op may go on to read the pool again.
+    Answer { argument: u16, question: Question, may_be_last: bool },
+}
+
+pub(super) struct Reader<'a, 'b> {
+    pub machine: &'a mut Machine<'b>,
+    /// The arguments of the call that is being explored, and its depth.
+    pub arguments: &'a [Value],
+    pub depth: usize,
+    /// The answers to this op's questions so far.
+    pub answers: &'a [i64],
+}
+
+impl Reader<'_, '_> {
+    /// Runs the machine's current op, or halts with what it needs.
+    pub fn step(&mut self) -> Step<()> {
+        let op = &self.machine.program.ops[self.machine.at];
+        let mut face = None;
+        self.machine.reads(|slot| {
+            if let Value::Hidden(Hidden::Die { argument }) = self.machine.slots[slot] {
+                face.get_or_insert(Need::Face { slot, argument });
+            }
+        });
+        if let Some(need) = face {
+            return Err(Halt::Need(need));
+        }
+        let value = match *op {
+            Op::Copy { from, .. } => self.value(from),
+            Op::Unary { operator: Unary::Length, from, .. } => Value::Number(self.length(&self.value(from))),
+            Op::Unary { operator, from, .. } => {
+                Value::Number(operator.on_plain(&self.summed(self.value(from))?)?)
+            }
+            Op::Binary { operator, left, right, .. } => {
+                self.binary(operator, self.value(left), self.value(right))?
+            }
+            Op::Next { list, done, target, .. } => {
+                let (list, position) = (self.value(list), self.machine.slots[done].total()? + 1);
+                if position > self.length(&list) {
+                    self.machine.at = target;
+                    return Ok(());
+                }
+                let member = self.member(&list, position)?;
+                self.machine.slots[done] = Value::Number(position);
+                Value::Number(member)
+            }
+            Op::Result { from } => {
+                let is_outermost = self.machine.frames.len() == self.depth;
+                let result = if is_outermost { self.summed(self.value(from))? } else { self.value(from) };
+                return Ok(self.machine.finish(result)?);
+            }
+            Op::Call { name, ref arguments, .. } => match self.machine.callees[name] {
+                Callee::Builtin(signature) => self.builtin(signature, arguments)?,
+                Callee::Function(function) => return self.call(function, arguments),
+                Callee::Unknown => return Err(Halt::GiveUp),
+            },
+            _ => return Err(Halt::GiveUp),
+        };
+        Ok(self.machine.deliver(value)?)
+    }
+
+    fn value(&self, slot: Slot) -> Value {
+        self.machine.slots[slot].clone()
+    }
+
+    fn ask(&mut self, pool: &Value, question: Question, may_be_last: bool) -> Step<i64> {
+        let Value::Hidden(Hidden::Pool { argument, .. }) = *pool else { return Err(Halt::GiveUp) };
+        let Some((&answer, later)) = self.answers.split_first() else {
+            return Err(Halt::Need(Need::Answer { argument, question, may_be_last }));
+        };
+        self.answers = later;
+        Ok(answer)
+    }
+
+    fn at(&self, positions: Value, pool: &Value) -> Question {
+        let is_reversed = matches!(pool, Value::Hidden(Hidden::Pool { is_reversed: true, .. }));
+        Question::At { positions, lowest_first: self.machine.calculator.lowest_first != is_reversed }
+    }
+
+    fn length(&self, list: &Value) -> i64 {
+        match *list {
+            Value::Hidden(Hidden::Pool { argument, .. }) => match self.arguments[usize::from(argument)] {
+                Value::Pool(_, count) => count.into(),
+                _ => 0,
+            },
+            _ => signed(list.members().len()),
+        }
+    }
+
+    fn member(&mut self, list: &Value, position: i64) -> Step<i64> {
+        match list {
+            Value::Hidden(_) => self.ask(list, self.at(Value::Number(position), list), false),
+            _ => Ok(Binary::At.on_plain(&Value::Number(position), list, false)?),
+        }
+    }
+
+    /// A hidden pool as its sum, and anything else as it is.
+    fn summed(&mut self, value: Value) -> Step<Value> {
+        if value.is_hidden() { self.ask(&value, Question::Sum, true).map(Value::Number) } else { Ok(value) }
+    }
+
+    fn binary(&mut self, operator: Binary, left: Value, right: Value) -> Step<Value> {
+        let is_list = |value: &Value| matches!(value, Value::Hidden(_) | Value::Sequence(_));
+        Ok(Value::Number(match (operator, &left, &right) {
+            (Binary::At, Value::Number(_) | Value::Sequence(_), _) => {
+                self.ask(&right, self.at(left, &right), true)?
+            }
+            (Binary::At, ..) | (Binary::Roll, _, Value::Hidden(_)) => return Err(Halt::GiveUp),
+            (_, _, &Value::Number(number)) if operator.compares() => {
+                self.ask(&left, Question::Passing(operator, number), true)?
+            }
+            (_, &Value::Number(number), _) if operator.compares() => {
+                self.ask(&right, Question::Passing(operator.mirrored(), number), true)?
+            }
+            _ if operator.compares() && is_list(&left) && is_list(&right) => {
+                operator.holds(self.lexical_order(&left, &right)?).into()
+            }
+            _ => {
+                let (left, right) = (self.summed(left)?, self.summed(right)?);
+                return Ok(self.machine.calculator.binary(operator, &left, &right)?);
+            }
+        }))
+    }
+
+    fn lexical_order(&mut self, left: &Value, right: &Value) -> Step<Ordering> {
+        let (ours, theirs) = (self.length(left), self.length(right));
+        for position in 1..=ours.min(theirs) {
+            let order = self.member(left, position)?.cmp(&self.member(right, position)?);
+            if order.is_ne() {
+                return Ok(order);
+            }
+        }
+        Ok(ours.cmp(&theirs))
+    }
+
+    fn builtin(&mut self, signature: &Signature, arguments: &[Slot]) -> Step<Value> {
+        let (first, last) = (self.value(arguments[0]), self.value(arguments[arguments.len() - 1]));
+        Ok(match (signature.1, &first, &last) {
+            (Builtin::Reverse | Builtin::Sort, &Value::Hidden(Hidden::Pool { argument, is_reversed }), _) => {
+                let is_reversed = signature.1 == Builtin::Reverse && !is_reversed;
+                Value::Hidden(Hidden::Pool { argument, is_reversed })
+            }
+            (Builtin::Count, listed @ (Value::Number(_) | Value::Sequence(_)), pool)
+            | (Builtin::Count, pool, listed @ (Value::Number(_) | Value::Sequence(_))) => {
+                Value::Number(self.ask(pool, Question::Listed(listed.clone()), true)?)
+            }
+            (Builtin::Contains, pool, &Value::Number(wanted)) => {
+                Value::Number(self.ask(pool, Question::Passing(Binary::Equal, wanted), true)?.min(1))
+            }
+            _ => {
+                self.gather(arguments, signature.2)?;
+                if self.machine.key.iter().any(Value::is_hidden) {
+                    return Err(Halt::GiveUp);
+                }
+                self.machine.builtin(signature)?
+            }
+        })
+    }
+
+    /// A function that doesn't expand takes a hidden pool as it is, and may ask about it in turn.
+    fn call(&mut self, function: usize, arguments: &[Slot]) -> Step<()> {
+        let takes = &self.machine.program.functions[function].takes;
+        self.gather(arguments, takes)?;
+        let (given, slots) = (&self.machine.key[1..], &self.machine.slots);
+        let outer = self.machine.flow.effects[function].reads.iter().map(|&slot| &slots[slot]);
+        if expands(given, takes) && given.iter().chain(outer).any(Value::is_hidden) {
+            return Err(Halt::GiveUp);
+        }
+        Ok(self.machine.call(function)?)
+    }
+
+    fn gather(&mut self, arguments: &[Slot], takes: &[Takes]) -> Step<()> {
+        self.machine.gather(arguments, takes)?;
+        for (at, takes) in (1..).zip(takes) {
+            if matches!(takes, Takes::Number | Takes::Dice) && self.machine.key[at].is_hidden() {
+                let sum = self.summed(self.machine.key[at].clone())?;
+                self.machine.key[at] = self.machine.calculator.coerced(&sum, *takes)?;
+            }
+        }
+        Ok(())
+    }
+}
