@@ -81,3 +81,10 @@ pub(crate) fn assert_trials_agree(report: &Report) {
     }
     assert!(compared > 0, "nothing was simulated");
 }
+
+/// Every way that dice with these sides can fall.
+pub(crate) fn every_roll(sides: &[i64]) -> Vec<Vec<i64>> {
+    sides.iter().fold(vec![Vec::new()], |rolls, &sides| {
+        rolls.iter().flat_map(|roll| (1..=sides).map(move |face| [&roll[..], &[face]].concat())).collect()
+    })
+}

@@ -62,7 +62,9 @@ const MODIFIERS: [&str; 35] = [
     "!!p", "!!", "!p", "!", "even", "odd", "min", "max", "mi", "ma", "ms", "kh", "kl", "k", "dh", "dl", "df",
     "d", "ph", "pl", "xo", "x", "e", "ro", "rr", "r", "cs", "cf", "f", "sf", "sa", "sd", "s", "uo", "u",
 ];
-const SIGNS: [(&str, Kind); 18] = [
+const SIGNS: [(&str, Kind); 20] = [
+    ("&&", Kind::Keyword("and")),
+    ("||", Kind::Keyword("or")),
     (">=", Kind::Compare(Compare::AtLeast)),
     ("=>", Kind::Compare(Compare::AtLeast)),
     ("≥", Kind::Compare(Compare::AtLeast)),
@@ -105,7 +107,8 @@ pub(super) fn tokens(text: &str) -> Vec<Token> {
     blank_enclosing_quotes(&mut chars);
     chars.split_mut(|&c| c == '\n').for_each(blank_enclosing_quotes);
     let offsets: Vec<usize> = text.char_indices().map(|(offset, _)| offset).chain([text.len()]).collect();
-    let mut lexer = Lexer { rest: &chars, last: Kind::Break, in_term: false, brackets: Vec::new() };
+    let mut lexer =
+        Lexer { rest: &chars, last: Kind::Break, in_term: false, ended_inline: false, brackets: Vec::new() };
     let mut tokens = Vec::new();
     loop {
         let spaces = lexer.run(0, |c| c == ' ');
@@ -143,6 +146,8 @@ struct Lexer<'a> {
     last: Kind,
     /// Whether letters here are modifiers.
     in_term: bool,
+    /// Whether `]]` came last, which Foundry follows with a label in curly brackets.
+    ended_inline: bool,
     /// For each open bracket, whether modifiers may follow its close.
     brackets: Vec<bool>,
 }
@@ -175,7 +180,12 @@ impl Lexer<'_> {
         }
         match first {
             '\n' => (Kind::Break, 1),
-            '#' => (Kind::Comment, self.run(0, |c| c != '\n')),
+            '#' => (Kind::Comment, self.comment()),
+            '{' if touching && self.ended_inline => {
+                self.enclosed(Kind::Label, self.run(1, |c| !matches!(c, '}' | '\n')), '}')
+            }
+            '½' => (Ratio::new(1, 2).map_or(Kind::Unknown, Kind::Number), 1),
+            '.' if touching && self.at(self.run(1, |c| c == ' ')) == '\n' => (Kind::Comment, 1),
             '[' => self.enclosed(Kind::Label, self.run(1, |c| !matches!(c, '[' | ']' | '\n')), ']'),
             '"' => self.enclosed(Kind::Quoted, self.run(1, |c| !matches!(c, '"' | '\n')), '"'),
             '0'..='9' => self.number(),
@@ -186,6 +196,13 @@ impl Lexer<'_> {
             _ if first.is_alphabetic() => self.word(touching),
             _ => (Kind::Unknown, 1),
         }
+    }
+
+    /// A comment ends with its line, or with the inline roll that holds it.
+    fn comment(&self) -> usize {
+        let line = &self.rest[..self.run(0, |c| c != '\n')];
+        let close = line.windows(2).position(|pair| pair == [']', ']']);
+        close.filter(|_| !self.brackets.is_empty()).unwrap_or(line.len())
     }
 
     fn enclosed(&self, kind: Kind, end: usize, close: char) -> (Kind, usize) {
@@ -264,6 +281,7 @@ impl Lexer<'_> {
     }
 
     fn pass(&mut self, kind: Kind, length: usize) {
+        self.ended_inline = self.starts_with("]]");
         self.rest = &self.rest[length..];
         self.in_term = match kind {
             Kind::Label | Kind::Comment => return,

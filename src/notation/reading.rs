@@ -197,6 +197,9 @@ impl Setting<'_> {
             Node::Number(number) => number.text(),
             Node::Name(name) => self.script.names[*name].spelling.clone(),
             Node::Outcome(outcome) => self.outcome(*outcome),
+            Node::Unary(Unary::Negate, inner) if written(inner).is_some() => {
+                format!("−{}", self.phrase(inner))
+            }
             Node::Unary(Unary::Negate, inner) => format!("minus {}", self.part(inner)),
             Node::Unary(Unary::Floor, inner) => format!("{}, rounded down", self.phrase(inner)),
             Node::Unary(Unary::Ceil, inner) => format!("{}, rounded up", self.phrase(inner)),
@@ -328,8 +331,8 @@ impl Setting<'_> {
                     _ => format!("{verb} {}", self.amount(&pool.inputs[amount])),
                 }
             }
-            Modifier::Reroll { once: true, test: it } => format!("reroll {} once", test(it)),
-            Modifier::Reroll { test: it, .. } => format!("reroll {} until it is gone", test(it)),
+            Modifier::Reroll { once: true, test: it } => format!("reroll once each die showing {}", test(it)),
+            Modifier::Reroll { test: it, .. } => format!("reroll each die while it shows {}", test(it)),
             Modifier::Explode(explosion, it) => described_explosion(explosion, &test(it)),
             Modifier::Then => return None,
             Modifier::RaiseTo(limit) => {
@@ -372,14 +375,14 @@ impl Setting<'_> {
 }
 
 fn described_explosion(explosion: Explosion, faces: &str) -> String {
-    let less = if explosion.penetrates { ", less 1" } else { "" };
     let action = match explosion {
-        Explosion { compounds: true, .. } => "another roll into the same die",
-        Explosion { uncounted: true, .. } => "the face of another die",
-        _ => "another die",
+        Explosion { compounds: true, .. } => "roll again into the same die",
+        Explosion { uncounted: true, .. } => "add the face of an extra die",
+        _ => "roll an extra die",
     };
-    let limit = if explosion.once { "once only" } else { "without limit" };
-    format!("on each {faces} add {action} ({limit}{less})")
+    let limit = if explosion.once { "extra dice don't explode" } else { "without limit" };
+    let less = if explosion.penetrates { "; each extra roll counts 1 less" } else { "" };
+    format!("{action} whenever one shows {faces} ({limit}{less})")
 }
 
 fn described_faces(faces: &[i64]) -> String {

@@ -314,9 +314,10 @@ pub(super) fn too_few_faces() -> Diagnostic {
         .hint("Use fewer dice, or reroll duplicates once with uo.")
 }
 
-struct Known<'a> {
-    pool: &'a Pool,
-    values: &'a [Ratio],
+/// A pool's inputs, read as counts and sides.
+pub(super) struct Known<'a> {
+    pub pool: &'a Pool,
+    pub values: &'a [Ratio],
 }
 
 impl Known<'_> {
@@ -341,7 +342,7 @@ impl Known<'_> {
         Ok(number)
     }
 
-    fn count(&self, input: Input) -> Result<usize> {
+    pub fn count(&self, input: Input) -> Result<usize> {
         let count = self.natural(input, "The number of dice")?;
         if count > MOST_DICE {
             let why = format!("more than the limit of {}", grouped(MOST_DICE));

@@ -374,7 +374,14 @@ impl Line {
         let pair = Box::new([self.roll.clone(), other.roll.clone()]);
         let roll = Expr::new(Node::Binary(binary, pair), self.span().to(other.span()));
         let formula = format!("({}) {sign} ({})", self.formula, other.formula);
-        Self { name: formula.clone(), formula, gives, outcomes: Vec::new(), remarks: Vec::new(), roll }
+        Self {
+            name: "The contest".to_owned(),
+            formula,
+            gives,
+            outcomes: Vec::new(),
+            remarks: Vec::new(),
+            roll,
+        }
     }
 }
 

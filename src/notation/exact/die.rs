@@ -175,7 +175,7 @@ impl<'a, W: Weight> Dice<'a, W> {
     }
 
     /// Moves the far outcomes of each endless tail into the omitted chance.
-    fn trimmed(&self, dist: Dist<W>) -> Dist<W> {
+    pub fn trimmed(&self, dist: Dist<W>) -> Dist<W> {
         let mut tails = dist.tails;
         let mut last_kept = |is_endless: bool, points: &mut dyn Iterator<Item = (i64, &W)>| {
             let mut spared = 0.0;

@@ -9,8 +9,8 @@ use super::{Depth, pool};
 use crate::budget::Budget;
 use crate::diagnostic::Result;
 use crate::notation::Ratio;
-use crate::notation::rule::Rule;
-use crate::notation::syntax::{Band, Expr, Meaning, Node, Pool, Setting, Source};
+use crate::notation::rule::{Known, Rule};
+use crate::notation::syntax::{Band, Expr, Meaning, Modifier, Node, Pool, Setting, Source};
 use crate::odds::{Tails, Weight};
 
 const STEPS_PER_NODE: u64 = 200;
@@ -124,12 +124,18 @@ impl<'a, W: Weight> Evaluator<'a, W> {
             self.budget.spend_each(values.points.len(), 2 * W::STEPS)?;
             return Ok(values.clone());
         }
-        let inputs = self.all_values(pool.all_inputs())?;
-        let totals = match &pool.source {
+        let mut inputs = self.all_values(pool.all_inputs())?;
+        let compares_dice = |it: &Modifier| matches!(it, Modifier::Select(..) | Modifier::Unique { .. });
+        let apart = match &pool.source {
             Source::Totals(totals) => self.all_values(totals.iter().collect())?,
+            &Source::Dice { count, .. }
+                if inputs[count].points.len() > 1 && !pool.modifiers.iter().any(compares_dice) =>
+            {
+                vec![std::mem::replace(&mut inputs[count], Values::constant(1.into()))]
+            }
             _ => Vec::new(),
         };
-        let values = self.pool(pool, &totals, &inputs, &mut Vec::new())?;
+        let values = self.pool(pool, &apart, &inputs, &mut Vec::new())?;
         self.budget.spend_each(values.points.len(), 4)?;
         if let (Some((low, _)), Some((high, _))) = (values.points.first(), values.points.last()) {
             self.depth.must_span(values.tails, low.to_f64(), high.to_f64(), self.depth.reach);
@@ -152,11 +158,12 @@ impl<'a, W: Weight> Evaluator<'a, W> {
         Ok(all)
     }
 
-    /// Tries every value of each of the `inputs` that is not `known` yet.
+    /// Tries every value of each of the `inputs` that is not `known` yet. What is set `apart` is taken
+    /// whole: the totals of a group, or a rolled number of independent dice.
     fn pool(
         &mut self,
         pool: &Pool,
-        totals: &[Values<W>],
+        apart: &[Values<W>],
         inputs: &[Values<W>],
         known: &mut Vec<Ratio>,
     ) -> Result<Values<W>> {
@@ -169,23 +176,29 @@ impl<'a, W: Weight> Evaluator<'a, W> {
         let values = match inputs.get(known.len()) {
             Some(input) => self.for_each(input, &mut |evaluator, value| {
                 known.push(value);
-                let values = evaluator.pool(pool, totals, inputs, known);
+                let values = evaluator.pool(pool, apart, inputs, known);
                 known.pop();
                 values
             }),
-            None => self.known_pool(pool, totals, known),
+            None => self.known_pool(pool, apart, known),
         };
         known.truncate(before);
         values
     }
 
-    fn known_pool(&self, pool: &Pool, totals: &[Values<W>], inputs: &[Ratio]) -> Result<Values<W>> {
+    fn known_pool(&self, pool: &Pool, apart: &[Values<W>], inputs: &[Ratio]) -> Result<Values<W>> {
         self.budget.spend_each(inputs.len() + 5, 200)?;
         let (own, mut others) = inputs.split_at(pool.inputs.len());
         let rule = Rule::new(pool, own)?;
         match &pool.source {
-            Source::Dice { .. } => Dice::new(&rule, self.depth, self.budget)?.result(&rule.score),
-            Source::Totals(_) => pool::group(totals, &rule, self.depth, self.budget),
+            &Source::Dice { count, .. } => {
+                let dice = Dice::new(&rule, self.depth, self.budget)?;
+                let [counts] = apart else { return dice.result(&rule.score) };
+                dice.for_each_count(counts, &|value| {
+                    Known { pool, values: &vec![value; count + 1] }.count(count)
+                })
+            }
+            Source::Totals(_) => pool::group(apart, &rule, self.depth, self.budget),
             Source::Pooled { terms, .. } => {
                 let term =
                     |term: &Pool| Rule::new(term, others.split_off(..term.inputs.len()).unwrap_or_default());

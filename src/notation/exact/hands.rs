@@ -13,7 +13,7 @@ use crate::diagnostic::Result;
 use crate::notation::rule::{Marks, Step, too_few_faces};
 use crate::notation::syntax::Selection;
 use crate::number::{index, rounded};
-use crate::odds::{Dist, Weight, binomial_weights};
+use crate::odds::{Dist, Tails, Weight, binomial_weights};
 
 const STEPS_PER_HAND: usize = 400;
 
@@ -51,6 +51,30 @@ fn record<W: Weight>(rolls: &mut Rolls<W>, roll: Vec<i64>, chance: &W, is_far: b
 impl<W: Weight> Hands<W> {
     pub fn of(kinds: Vec<Kind<W>>) -> Self {
         Self { list: vec![Hand { chance: W::one(), kinds, is_far: false }], omitted: 0.0 }
+    }
+
+    /// The hands as far as `selections` can tell them apart. Where only a few dice are kept, more
+    /// than that many of one certain face are no better, so all long runs of explosions become one.
+    pub fn capped(mut self, selections: &[Step]) -> Self {
+        let Some(&Step::Select(Selection::KeepHighest | Selection::KeepLowest, most)) = selections.first()
+        else {
+            return self;
+        };
+        for (count, die) in self.list.iter_mut().flat_map(|hand| &mut hand.kinds) {
+            *count = if die.len() == 1 && die.tails == Tails::default() { most.min(*count) } else { *count };
+        }
+        self.list.dedup_by(|later, earlier| {
+            let is_alike =
+                |(ours, theirs): (&Kind<W>, &Kind<W>)| ours.0 == theirs.0 && Rc::ptr_eq(&ours.1, &theirs.1);
+            let is_same = later.kinds.len() == earlier.kinds.len()
+                && later.kinds.iter().zip(&earlier.kinds).all(is_alike);
+            if is_same {
+                earlier.chance.add(&later.chance);
+                earlier.is_far &= later.is_far;
+            }
+            is_same
+        });
+        self
     }
 }
 

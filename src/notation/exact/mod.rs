@@ -26,6 +26,9 @@ const DEEPEST_CUT: f64 = 1e-300;
 /// What is cut may be this share of the smallest chance given.
 const ACCURACY: f64 = 1e-11;
 const STEPS_TO_GO_DEEPER: u64 = 1_000_000_000;
+/// A listed chance that is this much smaller than the tail asked for is worth only a little more work.
+const OBSCURE: f64 = 1e-18;
+const STEPS_FOR_THE_OBSCURE: u64 = 3_000_000;
 const STEPS_FOR_FRACTIONS: u64 = 600_000_000;
 
 /// How far endless rolls are followed, and whether that proved too short.
@@ -93,7 +96,7 @@ impl Fractions {
 }
 
 impl Setting<'_> {
-    /// Every listed chance, and that of reaching `target`, is right to a relative 1e-10.
+    /// The chance of reaching `target`, and every listed one short of the obscure, is right to a relative 1e-10.
     pub fn exact(self, target: Option<f64>, budget: &Budget) -> Result<Exact> {
         let is_sum = self.is_sum(&self.line.roll);
         let reach = if is_sum { 0.0 } else { self.largest_number() };
@@ -102,22 +105,26 @@ impl Setting<'_> {
             let mut evaluator = Evaluator::new(self, &depth, budget);
             let (mut exact, rarest) = finish(evaluator.values(&self.line.roll)?, target, is_sum);
             exact.always_counts = !evaluator.has_left_out;
-            Ok::<_, Diagnostic>((exact, if depth.fell_short.get() { 0.0 } else { rarest }))
+            Ok::<_, Diagnostic>((exact, if depth.fell_short.get() { Rarest::default() } else { rarest }))
         };
         let mut rest = FIRST_CUT;
         let (mut exact, mut rarest) = attempt(rest, budget)?;
-        let spare = Budget::new(STEPS_TO_GO_DEEPER);
-        while let Some(cut) = exact.doubt.filter(|&cut| cut > rarest * ACCURACY && rest > DEEPEST_CUT) {
-            let needed = rest * (rarest / cut) * ACCURACY * 1e-3;
-            rest = needed.max(rest * rest).max(DEEPEST_CUT);
-            match attempt(rest, &spare) {
+        while let Some(cut) = exact.doubt.filter(|&cut| cut > rarest.listed * ACCURACY && rest > DEEPEST_CUT)
+        {
+            let matters = cut > rarest.that_matters * ACCURACY;
+            let aim = if matters { rarest.that_matters } else { rarest.listed };
+            rest = (rest * (aim / cut) * ACCURACY * 1e-3).max(rest * rest).max(DEEPEST_CUT);
+            let steps = if matters { STEPS_TO_GO_DEEPER } else { STEPS_FOR_THE_OBSCURE };
+            let spare = Budget::new(steps);
+            let deeper = attempt(rest, &spare);
+            budget.spend(spare.spent().min(steps))?;
+            match deeper {
                 Ok(deeper) => (exact, rarest) = deeper,
-                Err(error) if error.cause == Cause::Input => return Err(error),
+                Err(error) if error.cause == Cause::Input && matters => return Err(error),
                 Err(_) => break,
             }
         }
-        budget.spend(spare.spent().min(STEPS_TO_GO_DEEPER))?;
-        exact.doubt = exact.doubt.filter(|&cut| cut > rarest * ACCURACY && cut > 1e-250);
+        exact.doubt = exact.doubt.filter(|&cut| cut > rarest.that_matters * ACCURACY && cut > 1e-250);
         if exact.values.points.is_empty() {
             return Err(Diagnostic::new("The condition never holds, so there is nothing to count.")
                 .hint("Loosen what follows “given”.")
@@ -183,9 +190,15 @@ impl Setting<'_> {
     }
 }
 
-/// Scales and trims a result. `doubt` is then what was cut, and beside it is the rarest chance that
-/// the cut may have touched.
-fn finish(mut values: Values, target: Option<f64>, is_sum: bool) -> (Exact, f64) {
+/// The smallest chances that a cut may have touched.
+#[derive(Clone, Copy, Default)]
+struct Rarest {
+    listed: f64,
+    that_matters: f64,
+}
+
+/// Scales and trims a result. `doubt` is then what was cut.
+fn finish(mut values: Values, target: Option<f64>, is_sum: bool) -> (Exact, Rarest) {
     let (condition, cut) = (values.total(), values.tails.omitted);
     let scale = if condition > 0.0 { condition } else { 1.0 };
     values.points.iter_mut().for_each(|(_, chance)| *chance /= scale);
@@ -214,6 +227,7 @@ fn finish(mut values: Values, target: Option<f64>, is_sum: bool) -> (Exact, f64)
     let mode = (0..values.points.len()).max_by(|&a, &b| values.points[a].1.total_cmp(&values.points[b].1));
     let touched = values.points.iter().skip(if is_sum && !endless_below { mode.unwrap_or(0) } else { 0 });
     let rarest = touched.map(|&(_, chance)| chance).fold(upper.min(lower), f64::min);
-    let rarest = if values.points.is_empty() { 0.0 } else { rarest };
+    let rarest = Rarest { listed: rarest, that_matters: rarest.max(upper.min(lower) * OBSCURE) };
+    let rarest = if values.points.is_empty() { Rarest::default() } else { rarest };
     (Exact { values, condition, always_counts: true, doubt: (cut > 0.0).then_some(cut / scale) }, rarest)
 }

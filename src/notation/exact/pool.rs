@@ -30,7 +30,31 @@ impl<W: Weight> Dice<'_, W> {
         let selections = early.iter().rev().take_while(|step| matches!(step, Step::Select(..))).count();
         let (early, selections) = early.split_at(early.len() - selections);
         let worth = |die: &Dist<W>| self.worth(die, late, score);
-        self.kept(&self.hands(early)?, selections, &worth, late.is_empty() && score.is_sum())
+        self.kept(
+            &self.hands(early)?.capped(selections),
+            selections,
+            &worth,
+            late.is_empty() && score.is_sum(),
+        )
+    }
+
+    /// The result for a rolled number of dice, where the rule has one die and no step looks at others.
+    /// Each sum grows from the one before. `dice` says how many a value of `counts` stands for.
+    pub fn for_each_count(
+        &self,
+        counts: &Values<W>,
+        dice: &dyn Fn(Ratio) -> Result<usize>,
+    ) -> Result<Values<W>> {
+        let die = self.worth(&self.fresh, &self.rule.steps, &self.rule.score)?;
+        let (mut sum, mut rolled, mut mixture) = (Dist::constant(0), 0, Mixture::default());
+        mixture.omit(counts.tails.omitted);
+        for (position, (count, chance)) in counts.points.iter().enumerate() {
+            let count = dice(*count)?;
+            sum = self.trimmed(sum.plus(&self.repeated(&die, count - rolled)?, self.budget)?);
+            rolled = count;
+            mixture.add(&Values::from(&sum), chance, counts.is_far(position), self.budget)?;
+        }
+        Ok(mixture.finish())
     }
 
     /// The dice of `terms`, pooled under this rule.
@@ -43,7 +67,7 @@ impl<W: Weight> Dice<'_, W> {
             if steps.is_empty() {
                 sum = sum.binary(Binary::Add, &dice.result(score)?, self.budget)?;
             } else {
-                hands = self.together(&hands, &dice.hands(&term.steps)?)?;
+                hands = self.together(&hands, &dice.hands(&term.steps)?.capped(steps))?;
             }
         }
         if steps.is_empty() {

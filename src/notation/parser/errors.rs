@@ -2,7 +2,8 @@
 
 use super::{Options, Parser};
 use crate::diagnostic::{Diagnostic, Offer, Result, Span, excerpt};
-use crate::notation::lexer::{Kind, Token, plain};
+use crate::notation::lexer::{Kind, Token, plain, tokens};
+use crate::notation::syntax::{Expr, Node};
 use crate::odds::too_large;
 
 pub(super) const PROGRAM_WORDS: [&str; 4] = ["output", "function", "loop", "set"];
@@ -34,17 +35,6 @@ pub(super) fn as_program(text: &str, tokens: &[Token], options: Options) -> Opti
     Some(error.offer(if (first..tokens.len()).any(is_clear) { offer.automatic() } else { offer }))
 }
 
-/// Rules that people write in words, and the notation for each.
-const RULES_IN_WORDS: [(&str, &str); 7] = [
-    ("disadv", "For disadvantage, type 2d20kl1."),
-    ("adv", "For advantage, type 2d20kh1."),
-    ("drop", "To drop the lowest die, type 4d6dl1; for the highest, 4d6dh1."),
-    ("keep", "To keep the highest three, type 4d6kh3; for the lowest, 4d6kl3."),
-    ("reroll", "To reroll ones, type 2d6r1; to do so only once, 2d6ro1."),
-    ("explod", "To explode dice, type 3d6!."),
-    ("vs", "To compare totals, type d20+5 >= 15."),
-];
-
 impl Parser<'_> {
     pub(super) fn close(&mut self, open: Span, close: char) -> Result<()> {
         if self.take(Kind::Symbol(close)) {
@@ -66,6 +56,11 @@ impl Parser<'_> {
         let token = self.token();
         match (token.kind, self.at.checked_sub(1).map(|before| self.tokens[before])) {
             (Kind::Huge | Kind::Unknown, _) => self.stray(),
+            (Kind::Symbol('/'), Some(before)) if before.kind == Kind::Symbol('/') => {
+                Diagnostic::new("“//” has no meaning here.")
+                    .hint("To divide and round down, type floor(1d20/2). A comment starts with #.")
+                    .at(before.span.to(token.span))
+            }
             (_, Some(before)) if before.kind != Kind::Break => {
                 let message = format!("Something is missing after {}.", excerpt(self.source(before.span)));
                 Diagnostic::new(message).hint(HINT).at(before.span)
@@ -77,8 +72,28 @@ impl Parser<'_> {
         }
     }
 
+    /// Some bots read `6#4d6kh3` as six rolls. Here it would be a 6 with a comment.
+    pub(super) fn check_for_repeat(&self, roll: &Expr) -> Result<()> {
+        let Some(rest) = self.text[roll.span.end..].trim_start_matches(' ').strip_prefix('#') else {
+            return Ok(());
+        };
+        if !matches!(roll.node, Node::Number(_))
+            || !tokens(rest).iter().take(2).any(|token| token.kind == Kind::Die)
+        {
+            return Ok(());
+        }
+        let span = Span::new(roll.span.start, self.text.len() - rest.len());
+        let error = Diagnostic::new("Repeating a roll doesn't change its odds, and “#” starts a comment.");
+        Err(self.with_repair(error.hint("Type the roll once.").at(span), "Roll it once", span, ""))
+    }
+
     fn stray(&self) -> Diagnostic {
         let token = self.token();
+        if let Some(error) =
+            matches!(self.source(token.span), "@" | "?" | "$").then(|| self.attribute()).flatten()
+        {
+            return error;
+        }
         let error = Diagnostic::new(format!("{} has no meaning here.", excerpt(self.source(token.span))));
         match self.spelling(token.span).as_str() {
             _ if token.kind == Kind::Huge => too_large(),
@@ -87,13 +102,23 @@ impl Parser<'_> {
             ")" | "}" | "]" | "]]" => {
                 Diagnostic::new("This bracket was never opened.").hint("Remove it, or open it.")
             }
-            "@" | "?" | "$" => {
-                error.hint("Put a number in the place of a character's attribute, or a name such as N.")
+            "?" => error.hint("To branch, type: if d20 >= 11 then 2d6 else 0."),
+            "&" => error.hint("Type the roll alone, without the macro around it."),
+            "!" if self.ahead(1).kind == Kind::Word => {
+                error.hint("Type the roll alone, without the bot's command.")
             }
             "!" => error.hint(
                 "To explode dice, put it right after them, as in 3d6!. The opposite of a test is “not”.",
             ),
-            "," => error.hint("Put each roll on a line of its own. A decimal takes a point, as in 1.5."),
+            "," => {
+                let error =
+                    error.hint("Put each roll on a line of its own. A decimal takes a point, as in 1.5.");
+                let is_decimal =
+                    matches!(self.touching(1), Some(Kind::Number(_))) && self.touching(2) != Some(Kind::Die);
+                let (label, repair) =
+                    if is_decimal { ("Use a point", ".") } else { ("Compare the rolls", "\n") };
+                self.with_repair(error, label, token.span, repair)
+            }
             _ => error.hint("Remove it, or put it after a # to make it a comment."),
         }
         .at(token.span)
@@ -102,7 +127,15 @@ impl Parser<'_> {
     /// The error for what follows a complete value and can't continue it.
     pub(super) fn left_over(&self) -> Diagnostic {
         let (token, rest) = (self.token(), self.rest_of_statement());
+        if let Some(error) = self.misspelled_dice() {
+            return error;
+        }
         match token.kind {
+            Kind::Symbol('(') if self.is_stat_block() => {
+                Diagnostic::new("An average stands before its dice, as in a stat block.")
+                    .hint("Type only what is in the brackets. To multiply, put a * between the two.")
+                    .at(self.tokens[self.at - 1].span)
+            }
             Kind::Number(_) | Kind::Die | Kind::Symbol('(' | '{') => {
                 let error = Diagnostic::new(format!("An operator is missing before {}.", excerpt(self.source(rest))))
                     .hint("Join the two with + or *, or put each roll on a line of its own. Dice such as 2d6 hold no spaces.")
@@ -110,16 +143,10 @@ impl Parser<'_> {
                 self.with_repair(error, "Add them", Span::new(token.span.start, token.span.start), "+ ")
             }
             Kind::Word | Kind::Keyword(_) | Kind::Modifier(_) | Kind::Quoted => {
-                let words = self.spelling(rest);
-                let rule = RULES_IN_WORDS.iter().find(|(word, _)| words.contains(word));
-                let hint = "A modifier must touch its dice, as in 4d6r1. If this is only a label, put a # before it.";
                 let message =
                     format!("{} is not dice notation, and might be a rule.", excerpt(self.source(rest)));
-                let error = Diagnostic::new(message).hint(rule.map_or(hint, |rule| rule.1)).at(rest);
-                if rule.is_some() || self.nesting > 0 {
-                    return error;
-                }
-                self.with_repair(error, "It is only a label", Span::new(rest.start, rest.start), "# ")
+                let hint = "A modifier must touch its dice, as in 4d6r1. If this is only a label, put a # before it.";
+                self.with_repair_of_words(Diagnostic::new(message).hint(hint).at(rest), rest)
             }
             _ => self.stray(),
         }

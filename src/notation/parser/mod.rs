@@ -22,6 +22,7 @@ mod modifiers;
 mod names;
 mod outcomes;
 mod readings;
+mod repairs;
 mod terms;
 mod values;
 
@@ -89,7 +90,8 @@ impl Script {
         };
         match parser.lines() {
             Ok(lines) => Ok(Self { names: parser.names, lines, notes: parser.notes }),
-            Err(error) => Err(errors::as_program(text, &parser.tokens, options).unwrap_or(error)),
+            Err(error) => Err(errors::as_program(text, &parser.tokens, options)
+                .unwrap_or_else(|| parser.with_last_resort(error))),
         }
     }
 }
@@ -165,6 +167,7 @@ impl Parser<'_> {
 
     fn roll(&mut self) -> Result<Expr> {
         let mut roll = self.value()?;
+        self.check_for_repeat(&roll)?;
         if self.take(Kind::Symbol(':')) {
             roll = self.bands(roll)?;
         }
@@ -195,12 +198,16 @@ impl Parser<'_> {
             return Err(self.left_over());
         }
         let span = self.rest_of_statement();
+        let note = Diagnostic::new(format!(
+            "{} is taken as a label, and changes nothing.",
+            excerpt(self.source(span))
+        ));
+        let states_rule = repairs::notation_for(&self.spelling(span)).is_some();
+        self.note(if states_rule { self.with_repair_of_words(note, span) } else { note }.at(span));
         while !self.at_end() {
             self.advance();
         }
         self.asides.push(Token { kind: Kind::Word, span, touching: false });
-        let message = format!("{} is taken as a label, and changes nothing.", excerpt(self.source(span)));
-        self.note(Diagnostic::new(message).at(span));
         Ok(())
     }
 
@@ -211,7 +218,9 @@ impl Parser<'_> {
 
     fn line(&mut self, roll: Expr, start: usize, title: Option<Span>) -> Line {
         let words = |span: Span| {
-            let trimmed = self.source(span).trim_matches(|c| matches!(plain(c), '[' | ']' | '#' | '"' | ' '));
+            let trimmed = self
+                .source(span)
+                .trim_matches(|c| matches!(plain(c), '[' | ']' | '{' | '}' | '#' | '"' | '.' | ' '));
             trimmed.replace(['\n', '\r'], " ")
         };
         let comment = self.asides_from(start).filter(|aside| aside.kind == Kind::Comment).last();
@@ -311,11 +320,20 @@ impl Parser<'_> {
         }
     }
 
+    fn repaired(&self, span: Span, replacement: &str) -> String {
+        let range = span.within(self.text);
+        [&self.text[..range.start], replacement, &self.text[range.end..]].concat()
+    }
+
     /// Adds an offer to put `replacement` in the place of `span`.
     fn with_repair(&self, diagnostic: Diagnostic, label: &str, span: Span, replacement: &str) -> Diagnostic {
-        let Some(key) = self.options.key else { return diagnostic };
-        let range = span.within(self.text);
-        let repaired = [&self.text[..range.start], replacement, &self.text[range.end..]].concat();
-        diagnostic.offer(Offer::new(label).set(key, repaired))
+        self.with_text(diagnostic, Offer::new(label), self.repaired(span, replacement))
+    }
+
+    fn with_text(&self, diagnostic: Diagnostic, offer: Offer, text: String) -> Diagnostic {
+        match self.options.key {
+            Some(key) => diagnostic.offer(offer.set(key, text)),
+            None => diagnostic,
+        }
     }
 }

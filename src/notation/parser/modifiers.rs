@@ -15,8 +15,7 @@ impl Parser<'_> {
         for _ in 0..=MOST_MODIFIERS {
             let (first, start) = (self.at, self.token().span);
             let modifier = match self.peek() {
-                Kind::Modifier("x") if self.multiplies(0) => {
-                    self.note_multiplication(draft);
+                Kind::Modifier("x") if self.multiplies(0) && !self.times_explodes(draft) => {
                     return self.settle(draft);
                 }
                 Kind::Modifier(name) => self.lettered(name, draft)?,
@@ -61,7 +60,6 @@ impl Parser<'_> {
         let next = self.ahead(ahead + 1);
         match next.kind {
             Kind::Number(_) | Kind::Symbol('(') | Kind::Die if !next.touching => true,
-            _ if self.options.dialect == Dialect::Foundry => false,
             Kind::Symbol('(') => true,
             Kind::Number(_) => match self.touching(ahead + 2) {
                 Some(Kind::Modifier("x")) if ahead < 2 * MOST_MODIFIERS => self.multiplies(ahead + 2),

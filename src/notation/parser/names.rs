@@ -1,6 +1,7 @@
 //! Named numbers, which get sliders, and named rolls, which are rolled once.
 
 use super::errors::PROGRAM_WORDS;
+use super::repairs::notation_for;
 use super::{Parser, over_limit};
 use crate::diagnostic::{Diagnostic, Result, Span, excerpt, nearest};
 use crate::notation::lexer::{FUNCTIONS, Kind, plain};
@@ -167,8 +168,12 @@ impl Parser<'_> {
             None if is_call => error.hint(format!("The functions are: {}.", FUNCTIONS.join(", "))),
             None if word.eq_ignore_ascii_case("d") => error.hint("A die needs its sides, as in d20."),
             None if self.tokens[..self.at - 1].last().is_none_or(|before| before.kind == Kind::Break) => {
-                error.hint("Start with dice, such as 2d6+3. A label goes after a # at the end of the line.")
+                let rule = notation_for(&self.spelling(span.to(self.rest_of_statement())));
+                error.hint(
+                    rule.unwrap_or("Start with dice, such as 2d6+3. To name a roll, type: Axe: 1d12+3."),
+                )
             }
+            None if self.peek() == Kind::Word => error.hint("Type the dice alone, such as 2d6+3."),
             None if self.options.key.is_none() => error.hint("Type a number or dice in its place."),
             None => {
                 let error = error.hint(format!("Give it a value on a line above, as in: {word} = 3."));

@@ -64,11 +64,13 @@ impl Parser<'_> {
         self.differs(Dialect::Foundry, span, usual, "“r” rerolls once, as in Foundry.")
     }
 
-    pub(super) fn note_multiplication(&mut self, draft: &Draft) {
-        if self.ahead(1).touching && !draft.is_group() {
-            let usual = "“x” and a number multiplies. In Foundry it explodes on that number.";
-            self.differs(Dialect::Foundry, self.token().span, usual, "");
-        }
+    /// Whether the `x` at hand, which reads as “times” by default, explodes instead.
+    pub(super) fn times_explodes(&mut self, draft: &Draft) -> bool {
+        let usual = "“x” and a number multiplies. In Foundry it explodes on that number.";
+        let theirs = "“x” and a number explodes on that number, as in Foundry.";
+        self.ahead(1).touching
+            && !draft.is_group()
+            && self.differs(Dialect::Foundry, self.token().span, usual, theirs)
     }
 
     pub(super) fn note_pooling(&mut self, span: Span) {
@@ -133,9 +135,10 @@ impl Parser<'_> {
             let least_total =
                 draft.count.zip(draft.faces.as_ref()).map(|(count, it)| count.saturating_mul(it.ends().0));
             let could_be_total = value.zip(least_total).is_none_or(|(value, least)| value > least.into());
-            let has_several = draft.count != Some(1) && !draft.has(|it| matches!(it, Modifier::Select(..)));
-            if is_last && could_be_total && has_several && !draft.is_group() && !self.follows_explosion(first)
-            {
+            let is_whole_pool = !draft.has(|it| matches!(it, Modifier::Select(..) | Modifier::Explode(..)));
+            let has_several = draft.count != Some(1) && draft.has_fixed_count() && is_whole_pool;
+            let is_doubtful = (could_be_total && has_several) || self.ends_a_sum(draft.start);
+            if is_last && is_doubtful && !draft.is_group() {
                 let note =
                     Diagnostic::new(format!("{written} touches the dice, so it counts them.")).at(span);
                 self.note(self.with_repair(
@@ -166,8 +169,10 @@ impl Parser<'_> {
         }
     }
 
-    fn follows_explosion(&self, token: usize) -> bool {
-        matches!(self.tokens[token - 1].kind, Kind::Modifier("!" | "x"))
+    /// Whether the term that begins at `start` is added to something, as in `1d20+1d4>=4`.
+    fn ends_a_sum(&self, start: Span) -> bool {
+        let before = self.tokens[..self.at].iter().rfind(|token| token.span.end <= start.start);
+        before.is_some_and(|token| matches!(token.kind, Kind::Symbol('+' | '-')))
     }
 
     /// Refuses to drop more dice than there are, and gives how many are left if the text settles that.

@@ -116,6 +116,7 @@ impl Parser<'_> {
             }
             Some(Kind::Symbol('{')) => return listed(self.faces()?, None),
             Some(Kind::Symbol('%')) => literal(100, self.advance()),
+            Some(Kind::Number(_)) if self.source(span) == "00" => literal(100, self.advance()),
             Some(Kind::Number(number)) if matches!(number.whole(), Some(66 | 666)) => {
                 self.advance();
                 let (digits, name) = if number == 66.into() { (2, "d66") } else { (3, "d666") };

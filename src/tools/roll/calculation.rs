@@ -10,6 +10,8 @@ use crate::question::common::TRIALS;
 use crate::report::{Distribution, Outcome, Section};
 
 const STEPS_PER_POINT: usize = 15;
+/// A mean that is this share of the spread is what rounding left of zero.
+const ROUNDING: f64 = 1e-13;
 
 pub(super) struct Calculated {
     pub distribution: Distribution,
@@ -28,6 +30,9 @@ fn distribution(name: String, Exact { values, .. }: &Exact) -> Distribution {
     distribution.min = distribution.min.filter(|_| !values.tails.endless_below);
     distribution.max = distribution.max.filter(|_| !values.tails.endless_above);
     distribution.omitted = values.tails.omitted;
+    if distribution.mean.abs() < ROUNDING * distribution.sd {
+        distribution.mean = 0.0;
+    }
     distribution
 }
 

@@ -2,6 +2,7 @@
 
 use super::trial;
 use crate::notation::Setting;
+use crate::number::rounded;
 use crate::odds::possible;
 use crate::report::{Block, Cell, Distribution, Measure, Outcome, Section, Value};
 
@@ -17,6 +18,10 @@ pub(super) enum Figure {
 
 impl Figure {
     pub const TRUE: Self = Self::Exactly(1);
+
+    pub fn target(self) -> Option<f64> {
+        if let Self::AtLeast(target) | Self::AtMost(target) = self { Some(target) } else { None }
+    }
 
     pub fn counts(self, outcome: f64) -> bool {
         match self {
@@ -57,7 +62,7 @@ impl Figure {
     pub fn cell(self, value: Value, setting: Setting) -> Cell {
         let (counter, is_whole) = (trial::results(setting), setting.script.is_whole(setting.line));
         let key = |real: f64, whole: f64| {
-            if is_whole { crate::number::rounded(whole) } else { Outcome::key_of_real(real) }
+            if is_whole { rounded(whole) } else { Outcome::key_of_real(real) }
         };
         value.measured(match self {
             Self::Mean if is_whole => Measure::mean(&counter),

@@ -20,7 +20,7 @@ pub(super) fn view(model: &Model, section: &mut Section, budget: &Budget) -> Res
     for (number, line) in model.script.lines.iter().enumerate() {
         let (setting, spare) = (model.setting(line), Budget::new(STEPS_AFTER_AN_ESTIMATE));
         let budget = if has_estimate { &spare } else { budget };
-        let mut calculated = match model.calculate(setting, model.target, budget) {
+        let mut calculated = match model.calculate(setting, model.target.or(target(&charts)), budget) {
             Ok(calculated) => calculated,
             Err(error) => {
                 outcome = Err(error);
@@ -40,14 +40,14 @@ pub(super) fn view(model: &Model, section: &mut Section, budget: &Budget) -> Res
                 chance.measured(Measure::exactly(&trial::conditions(setting), 1)),
             ]);
         }
-        chart_for(line.gives, &mut charts).distributions.push(distribution);
+        let chart = chart_for(line.gives, &mut charts);
+        chart.distributions.push(distribution);
+        set_target(model, chart);
     }
-    charts.iter_mut().for_each(|chart| set_target(model, chart));
     section.headline =
         charts.first().and_then(|it| model.headline(&model.script.lines[0], it, first_fractions.as_ref()));
     if outcome.is_ok() {
-        let target = charts.iter().find_map(|chart| chart.target.as_ref()).map(|target| target.value);
-        outcome = sweep::tables(model, target, section, budget);
+        outcome = sweep::tables(model, target(&charts), section, budget);
     }
     for chart in charts {
         let left_out = left_out(&chart);
@@ -71,11 +71,15 @@ pub(super) fn conclude(model: &Model, section: &mut Section) {
     }
 }
 
+fn target(charts: &[Odds]) -> Option<f64> {
+    charts.iter().find_map(|chart| chart.target.as_ref()).map(|target| target.value)
+}
+
 /// Rolls share a chart if their results are of one kind.
 fn chart_for(gives: Gives, charts: &mut Vec<Odds>) -> &mut Odds {
     let (id, title, x_label) = match gives {
         Gives::Numbers => ("results", "Results", "Result"),
-        Gives::Truth => ("tests", "True or not", "True"),
+        Gives::Truth => ("tests", "Is it true?", "Answer"),
         Gives::Names => ("outcomes", "Outcomes", "Outcome"),
     };
     let position = charts.iter().position(|chart| chart.id == id).unwrap_or_else(|| {

@@ -15,6 +15,7 @@ const MOST_TARGETS: i64 = 40;
 /// The chance at either end that the table of all targets leaves out.
 const RARE: f64 = 1e-3;
 const STEPS_PER_CELL: usize = 2000;
+const BYTES_PER_CELL: u64 = 256;
 
 /// One figure of one line, at every setting.
 struct Series<'a> {
@@ -44,7 +45,7 @@ pub(super) fn tables(
         if rest.is_empty() && model.script.lines.len() == 1 && line.gives == Gives::Numbers {
             own.extend(grid.all_targets(line, budget)?);
         }
-        grid.fill(line, &mut own, target, budget)?;
+        grid.fill(line, &mut own, budget)?;
         targets = own.split_off(usual);
         own.retain(|it| {
             line.gives != Gives::Names || it.values.iter().any(|value| *value != Value::Chance(0.0))
@@ -126,8 +127,12 @@ impl<'a> Grid<'a> {
         Ok(targets.take(index(MOST_TARGETS)).map(series).collect())
     }
 
-    fn fill(&self, line: &Line, all: &mut [Series], target: Option<f64>, budget: &Budget) -> Result<()> {
-        budget.room_for((self.settings.len() * all.len() * self.model.script.lines.len()) as u64, 256)?;
+    fn fill(&self, line: &Line, all: &mut [Series], budget: &Budget) -> Result<()> {
+        // Each cell names its trials by the text of its roll.
+        let cells = self.settings.len() * all.len() * self.model.script.lines.len();
+        budget.room_for(cells as u64, BYTES_PER_CELL + self.model.text.len() as u64)?;
+        let targets = all.iter().filter_map(|series| series.figure.target());
+        let target = targets.reduce(if self.model.is_at_most { f64::min } else { f64::max });
         for at in 0..self.settings.len() {
             let distribution = self.model.calculate(self.setting(line, at), target, budget)?.distribution;
             if !distribution.estimate {

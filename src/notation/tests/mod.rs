@@ -1,3 +1,6 @@
+mod grammar;
+mod meanings;
+
 use super::*;
 use crate::testing::assert_close;
 
