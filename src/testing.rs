@@ -88,3 +88,7 @@ pub(crate) fn every_roll(sides: &[i64]) -> Vec<Vec<i64>> {
         rolls.iter().flat_map(|roll| (1..=sides).map(move |face| [&roll[..], &[face]].concat())).collect()
     })
 }
+
+pub(crate) fn power(base: f64, exponent: i32) -> f64 {
+    libm::pow(base, exponent.into())
+}

@@ -113,8 +113,8 @@ impl<'a, W: Weight> Evaluator<'a, W> {
         }
         let mut mixture = Mixture::default();
         mixture.omit(values.tails.omitted);
-        for (position, (value, chance)) in values.points.iter().enumerate() {
-            mixture.add(&next(self, *value)?, chance, values.is_far(position), self.budget)?;
+        for (value, chance, is_far) in values.with_distance() {
+            mixture.add(&next(self, value)?, chance, is_far, self.budget)?;
         }
         Ok(mixture.finish())
     }

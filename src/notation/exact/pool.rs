@@ -48,11 +48,11 @@ impl<W: Weight> Dice<'_, W> {
         let die = self.worth(&self.fresh, &self.rule.steps, &self.rule.score)?;
         let (mut sum, mut rolled, mut mixture) = (Dist::constant(0), 0, Mixture::default());
         mixture.omit(counts.tails.omitted);
-        for (position, (count, chance)) in counts.points.iter().enumerate() {
-            let count = dice(*count)?;
+        for (count, chance, is_far) in counts.with_distance() {
+            let count = dice(count)?;
             sum = self.trimmed(sum.plus(&self.repeated(&die, count - rolled)?, self.budget)?);
             rolled = count;
-            mixture.add(&Values::from(&sum), chance, counts.is_far(position), self.budget)?;
+            mixture.add(&Values::from(&sum), chance, is_far, self.budget)?;
         }
         Ok(mixture.finish())
     }

@@ -1,5 +1,7 @@
 //! A distribution over whole numbers and fractions, and what arithmetic does to its endless tails.
 
+use std::ops::Range;
+
 use crate::budget::Budget;
 use crate::diagnostic::Result;
 use crate::notation::Ratio;
@@ -64,9 +66,13 @@ impl<W: Weight> Values<W> {
         ]
     }
 
-    /// Whether a point lies in the outer quarter of an endless tail.
-    pub(super) fn is_far(&self, position: usize) -> bool {
-        is_far(self.tails, position, self.points.len())
+    /// Each outcome and its chance, with whether it lies far out in an endless tail.
+    pub(super) fn with_distance(&self) -> impl Iterator<Item = (Ratio, &W, bool)> {
+        let near = near_part(self.tails, &mut self.points.iter().map(|(_, weight)| weight.to_f64()));
+        self.points
+            .iter()
+            .enumerate()
+            .map(move |(position, (value, weight))| (*value, weight, !near.contains(&position)))
     }
 
     /// Applies a function whose results are bounded.
@@ -192,8 +198,15 @@ impl<W: Weight> Values<W> {
     }
 }
 
-pub(super) fn is_far(tails: Tails, position: usize, length: usize) -> bool {
-    (tails.endless_above && position >= length - length / 4) || (tails.endless_below && position < length / 4)
+/// The positions among `weights` short of each endless tail's outer quarter, counted from the mode.
+pub(super) fn near_part(tails: Tails, weights: &mut dyn ExactSizeIterator<Item = f64>) -> Range<usize> {
+    let length = weights.len();
+    if !tails.endless_below && !tails.endless_above {
+        return 0..length;
+    }
+    let mode = weights.enumerate().max_by(|a, b| a.1.total_cmp(&b.1)).map_or(0, |(mode, _)| mode);
+    let start = if tails.endless_below { mode / 4 } else { 0 };
+    start..if tails.endless_above { length - (length - mode) / 4 } else { length }
 }
 
 /// Distributions, each taken with some chance.

@@ -243,7 +243,11 @@ impl Parser<'_> {
         let is_in_term = error
             .span
             .is_some_and(|span| self.text[..span.within(self.text).start].ends_with(char::is_alphanumeric));
-        let is_prose = error.offers.is_empty()
+        let mut after_dice = self.tokens.iter().skip_while(|token| token.kind != Kind::Die);
+        let branches =
+            after_dice.any(|token| matches!(token.kind, Kind::Symbol(':') | Kind::Keyword("then" | "given")));
+        let is_prose = !branches
+            && error.offers.is_empty()
             && !is_in_term
             && self.names.is_empty()
             && (words.count() > 0 || self.is_stat_block());

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use crate::budget::Budget;
 use crate::notation::{Dialect, Options, Script, Setting};
-use crate::testing::assert_close;
+use crate::testing::{assert_close, every_roll, power};
 
 /// A roll, the sides of every die that it may need, and its result from their faces.
 type Case = (&'static str, &'static [i64], fn(&[i64]) -> i64);
@@ -33,7 +33,7 @@ fn either(condition: bool, passed: i64, failed: i64) -> i64 {
 
 fn check(dialect: Dialect, cases: &[Case]) {
     for &(text, sides, result) in cases {
-        let rolls = crate::testing::every_roll(sides);
+        let rolls = every_roll(sides);
         let mut expected = BTreeMap::new();
         rolls
             .iter()
@@ -204,9 +204,9 @@ fn endless_rolls_are_followed_as_far_as_the_question_goes() {
             .at_least(target)
     };
     assert_close(chance("d6!", 19), 1.0 / 216.0, 1e-12);
-    assert_close(chance("d6!", 601), 6_f64.powi(-100), 1e-10);
-    assert_close(chance("d6! >= 601", 1), 6_f64.powi(-100), 1e-10);
-    assert_close(chance("d6!>=6>=6", 50), 6_f64.powi(-50), 1e-10);
-    assert_close(chance("2d6!!kl1", 121), 6_f64.powi(-40), 1e-10);
+    assert_close(chance("d6!", 601), power(6.0, -100), 1e-10);
+    assert_close(chance("d6! >= 601", 1), power(6.0, -100), 1e-10);
+    assert_close(chance("d6!>=6>=6", 50), power(6.0, -50), 1e-10);
+    assert_close(chance("2d6!!kl1", 121), power(6.0, -40), 1e-10);
     assert_close(chance("r = d6!; r given r >= 301", 307), 1.0 / 6.0, 1e-10);
 }

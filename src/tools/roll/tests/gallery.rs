@@ -1,7 +1,7 @@
 //! Each example against its game's rule, worked out here without the engine.
 
 use crate::report::{Distribution, Outcome};
-use crate::testing::{ask, assert_close, assert_trials_agree, every_roll};
+use crate::testing::{ask, assert_close, assert_trials_agree, every_roll, power};
 use crate::tools::roll::DECLARATION;
 
 fn share(sides: &[i64], test: impl Fn(&[i64]) -> bool) -> f64 {
@@ -40,7 +40,7 @@ fn roll_and_keep() -> f64 {
                         (false, false) => factorial(1 + ties),
                     };
                     let orders = factorial(6) / alike / factorial(3 - ties);
-                    short += orders * a * b * c.powi(1 + ties) * at_most(third - 1).powi(3 - ties);
+                    short += orders * a * b * power(c, 1 + ties) * power(at_most(third - 1), 3 - ties);
                 }
             }
         }
@@ -55,7 +55,7 @@ fn expected(label: &str) -> Vec<f64> {
         (0..count).map(|it| share(sides, |d| band(d) == it)).collect()
     };
     let rerolled = |first: i64, second: i64| if first <= 2 { second } else { first };
-    let none_of = |dice, miss: f64| 1.0 - miss.powi(dice);
+    let none_of = |dice, miss: f64| 1.0 - power(miss, dice);
     match label {
         "Advantage and disadvantage" => vec![none_of(2, 0.45), 0.55, 0.55 * 0.55],
         "Ability scores" => {

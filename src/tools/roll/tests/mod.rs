@@ -3,7 +3,7 @@ mod gallery;
 use serde_json::Value as Json;
 
 use crate::report::{Control, Distribution, Layout, Outcome, Report, Value};
-use crate::testing::{ask, assert_close, assert_trials_agree, figure, question, refusal, table};
+use crate::testing::{ask, assert_close, assert_trials_agree, figure, power, question, refusal, table};
 use crate::tools::Job;
 use crate::tools::cases::headline;
 
@@ -140,9 +140,9 @@ fn sliders_come_from_the_text_and_sweep_into_tables() {
 
     let curve = roll(text, &[("var.N", "1..6"), ("var.T", "7"), ("target", "1"), ("trials", "1000")]);
     assert!(matches!(table(&curve, "sweep").layout, Layout::Lines { .. }));
-    assert_close(figure(&curve, "sweep", "5", "1 or more"), 1.0 - 0.6_f64.powi(5), 1e-12);
+    assert_close(figure(&curve, "sweep", "5", "1 or more"), 1.0 - power(0.6, 5), 1e-12);
     assert_close(figure(&curve, "sweep-mean", "5", "Mean"), 2.0, 1e-12);
-    assert_close(figure(&curve, "sweep-targets", "5", "5"), 0.4_f64.powi(5), 1e-12);
+    assert_close(figure(&curve, "sweep-targets", "5", "5"), power(0.4, 5), 1e-12);
     assert_trials_agree(&curve);
 
     let map = roll(text, &[("var.N", "1..4"), ("var.T", "6..10"), ("target", "1"), ("trials", "1000")]);
@@ -151,7 +151,7 @@ fn sliders_come_from_the_text_and_sweep_into_tables() {
     assert_trials_agree(&map);
 
     let deep = roll("(N)d2!", &[("var.N", "1,60")]);
-    assert_close(figure(&deep, "sweep-targets", "1", "200"), 0.5_f64.powi(100), 1e-10);
+    assert_close(figure(&deep, "sweep-targets", "1", "200"), power(0.5, 100), 1e-10);
     assert!(refusal("roll", &[("q", "d(S)"), ("var.S", "0..6")]).message.starts_with("With S = 0, "));
     let three = [("q", "A+B+C"), ("var.A", "1..2"), ("var.B", "1..2"), ("var.C", "1..2")];
     assert_eq!(refusal("roll", &three).key.as_deref(), Some("var.C"));
@@ -195,6 +195,28 @@ fn a_roll_too_large_to_calculate_is_offered_as_an_estimate() {
     assert!(headline(&report).contains("(an estimate)"));
     let contest = table(&report, "versus");
     assert!(contest.title.ends_with("(estimate)") && matches!(contest.rows[0][1], Value::Chance(0.33..0.42)));
+}
+
+#[test]
+fn a_range_has_no_end_only_where_the_roll_has_none() {
+    for (text, min, max) in [
+        ("d6!", Some(1), None),
+        ("d6! - d6!", None, None),
+        ("4d6!kh3", Some(3), Some(18)),
+        ("4d6!kl1", Some(1), Some(5)),
+        ("4d6!dl1", Some(3), None),
+        ("min(d6!, 20)", Some(1), Some(20)),
+        ("(d4!)d6", Some(1), None),
+        ("r = d20! - d2!; r given r <= 9", None, Some(9)),
+        ("1000d6", Some(1000), Some(6000)),
+    ] {
+        let report = roll(text, &[]);
+        assert_eq!(
+            (first(&report).min, first(&report).max),
+            (min.map(Outcome::Whole), max.map(Outcome::Whole)),
+            "{text}"
+        );
+    }
 }
 
 #[test]
