@@ -1,14 +1,15 @@
 //! Spalding's three fixes for the oddity that starting over can pay. He gives no numbers: these are ours.
 
 use super::chart::Chart;
-use super::plan::Plan;
+use super::declaration::ROLLS;
+use super::plan::{Plan, rolls_in_words};
 use super::restarts::{LONGEST_ENDLESS_PERIOD, Period, all_periods, best, periods_within};
 use super::{Model, trial};
 use crate::budget::Budget;
-use crate::diagnostic::Result;
+use crate::diagnostic::{Offer, Result};
 use crate::number::signed;
 use crate::odds::Verdict;
-use crate::report::{Layout, Section, Table, Value};
+use crate::report::{Block, Layout, Section, Table, Value};
 use crate::sim::Chunk;
 
 const AS_WRITTEN: &str = "As written";
@@ -54,14 +55,14 @@ fn paying(periods: &[Period], cost: f64) -> Option<Period> {
     best(periods, cost, 1.0).filter(|(_, prospect)| prospect.compare(straight, cost).is_gt())
 }
 
-/// The verdict on a chart where restarting doesn't pay with the rolls at hand.
-fn verdict_beyond(plan: &Plan, cost: f64, budget: &Budget) -> Result<String> {
+/// The fewest rolls with which restarting pays, leaving aside those too few to succeed with.
+fn first_paying(plan: &Plan, cost: f64, budget: &Budget) -> Result<Option<usize>> {
     let by_rolls = plan.chain(budget)?.by_steps(LONGEST_ENDLESS_PERIOD, budget)?;
-    let pays_with = |&rolls: &usize| paying(&periods_within(&by_rolls, rolls), cost).is_some();
-    Ok(match (1..by_rolls.len()).find(pays_with) {
-        Some(rolls) => format!("Not with {}, but it does with {rolls}", plan.allowance()),
-        None => format!("No, nor with any number of rolls up to {LONGEST_ENDLESS_PERIOD}"),
-    })
+    let pays_with = |&rolls: &usize| {
+        by_rolls[rolls].chance(Verdict::Win) > 0.0
+            && paying(&periods_within(&by_rolls, rolls), cost).is_some()
+    };
+    Ok((1..by_rolls.len()).find(pays_with))
 }
 
 pub(super) fn view(model: &Model, section: &mut Section, budget: &Budget) -> Result<()> {
@@ -70,7 +71,7 @@ pub(super) fn view(model: &Model, section: &mut Section, budget: &Budget) -> Res
     let columns = ["Chart", "Success", "Accident", "Best period", "Success then", "Accident then"];
     let mut table = Table::new("fixes", format!("Each fix with {allowance}, straight through"), &columns);
     let mut verdicts = Table::new("verdicts", "Does restarting pay?", &["Chart", "Verdict"]);
-    let mut cured = 1;
+    let (mut cured, mut offers) = (1, Vec::new());
     for fix in &fixes {
         let plan = plan(model, fix);
         let periods = all_periods(&plan, budget)?;
@@ -85,26 +86,39 @@ pub(super) fn view(model: &Model, section: &mut Section, budget: &Budget) -> Res
         table.row(row(fix.name, winner.unwrap_or(straight)));
         let verdict = match winner {
             Some((Some(period), _)) => format!("Yes: start over every {period}"),
-            _ => verdict_beyond(&plan, model.accident_cost, budget)?,
+            _ => match first_paying(&plan, model.accident_cost, budget)? {
+                Some(rolls) => {
+                    if offers.is_empty() {
+                        offers
+                            .push(Offer::new(format!("Try {}", rolls_in_words(rolls))).set(ROLLS.key, rolls));
+                    }
+                    format!("Not with {allowance}, but it does with {rolls}")
+                }
+                None => format!("No, nor with any number of rolls up to {LONGEST_ENDLESS_PERIOD}"),
+            },
         };
         verdicts.row(vec![fix.name.into(), verdict.into()]);
         if fix.name == AS_WRITTEN {
             table.row(row(RESUME, straight));
             verdicts.row(vec![RESUME.into(), "No: there is no way back to the start".into()]);
         } else {
-            cured += i64::from(winner.is_none());
+            cured += usize::from(winner.is_none());
         }
     }
     if fixes.len() == 1 {
         section.note("Two of the fixes need an accident to lead to, and this chart has none.");
     }
-    let after = format!(" of the {}.", if fixes.len() == 1 { "one fix that applies" } else { "three fixes" });
-    section.headline(
-        format!("With {allowance} hidden from you, restarting gains nothing under "),
-        cured,
-        after,
-    );
+    let after = match cured {
+        _ if fixes.len() == 1 => " fix, the only one that applies.",
+        3 => " fixes.",
+        _ => " of the three fixes.",
+    };
+    let before = format!("With {allowance} hidden from you, restarting gains nothing under ");
+    section.headline(before, ["one", "two", "all three"][cured - 1], after);
     section.table(verdicts);
+    if !offers.is_empty() {
+        section.blocks.push(Block::Offers(offers));
+    }
     section.table(table.laid_out(Layout::Bars { series: vec![1, 2], y_label: "Chance".to_owned() }));
     let rules: String = fixes.iter().map(|fix| fix.rule.as_str()).collect();
     section.say(format!(

@@ -1,7 +1,8 @@
-//! The flow chart as a drawing. Where long arrows would tangle it, tags such as "8–10 → S" stand in.
+//! The flow chart as a drawing. Where long arrows would tangle it, tags such as "8–10 → S" stand in,
+//! to the left of their position.
 
 use super::chart::Chart;
-use super::layout::{Layers, ranks};
+use super::layout::{LANE, Layers, ONWARD, SHORT, SLACK, ranks};
 use super::trial::Turn;
 use crate::number::{percent, short_percent};
 use crate::odds::Verdict;
@@ -9,12 +10,16 @@ use crate::report::{Drawing, Ink, Point, Shape};
 
 const PHONE_WIDTH: f64 = 330.0;
 const MARGIN: f64 = 6.0;
-const NODE_HEIGHT: f64 = 34.0;
+const NODE_HEIGHT: f64 = 36.0;
 /// From one layer to the next: half the way from one rank of nodes to the next.
-const PITCH: f64 = 37.0;
+const PITCH: f64 = 40.0;
 const LOOP_WIDTH: f64 = 16.0;
+const LABEL_HEIGHT: f64 = 15.0;
+const TAG_GAP: f64 = 7.0;
+/// How many tags stand one above another.
+const TAG_ROWS: usize = 3;
 const NAME_SIZE: f64 = 13.0;
-const LABEL_SIZE: f64 = 11.5;
+const LABEL_SIZE: f64 = 12.0;
 const MOST_ARROWS: usize = 1500;
 const WIDEST: f64 = 4000.0;
 
@@ -24,17 +29,11 @@ struct Arrow {
     faces: String,
 }
 
-/// An arrow's way through the layers, from its source. A tag's way ends at its label.
-struct Route {
-    vertices: Vec<usize>,
-    label: String,
-    is_tag: bool,
-}
-
-/// A chart's first vertices are its positions, and its routes are in the order of its arrows.
+/// A chart's first vertices are its positions.
 struct Placement {
     layers: Layers,
-    routes: Vec<Route>,
+    /// Each arrow's vertices from its source, of which the second holds its label. A tag has none.
+    routes: Vec<Vec<usize>>,
     width: f64,
     /// Lower is easier to read.
     clutter: f64,
@@ -93,59 +92,81 @@ impl<'a> Figure<'a> {
         shortened(self.chart.name(position), 16)
     }
 
+    /// An ending with a mere letter for a name says what it is.
+    fn title(&self, position: usize) -> String {
+        match (self.name(position), self.chart.positions[position].verdict) {
+            (name, Verdict::Win) if name.chars().count() <= 3 => name + ": success",
+            (name, Verdict::Loss) if name.chars().count() <= 3 => name + ": accident",
+            (name, _) => name,
+        }
+    }
+
     fn node_width(&self, position: usize) -> f64 {
-        let least = if self.chart.positions[position].is_open() { 54.0 } else { 66.0 };
-        (text_width(&self.name(position), NAME_SIZE) + 18.0).max(least)
+        let least = if self.chart.positions[position].is_open() { 58.0 } else { 66.0 };
+        (text_width(&self.title(position), NAME_SIZE) + 15.0).max(least)
+    }
+
+    fn tag(&self, arrow: &Arrow) -> String {
+        format!("{} → {}", arrow.faces, self.name(arrow.to))
+    }
+
+    /// A position's tags in columns, from the nearest, each with its width.
+    fn tag_columns(&self, position: usize, is_tag: &dyn Fn(usize) -> bool) -> Vec<(Vec<&Arrow>, f64)> {
+        let own = (0..self.arrows.len()).filter(|&at| self.arrows[at].from == position && is_tag(at));
+        let tags: Vec<&Arrow> = own.map(|at| &self.arrows[at]).collect();
+        let width =
+            |tags: &[&Arrow]| tags.iter().map(|it| text_width(&self.tag(it), LABEL_SIZE)).fold(0.0, f64::max);
+        tags.chunks(TAG_ROWS).rev().map(|column| (column.to_vec(), width(column) + 4.0)).collect()
     }
 
     /// Arrows that span more ranks than `reach`, or than `ending_reach` to an ending, become tags.
     fn place(&self, reach: usize, ending_reach: usize) -> Placement {
+        const ROOM: f64 = PHONE_WIDTH - 2.0 * MARGIN;
+        let is_tag = |at: usize| {
+            let Arrow { from, to, .. } = self.arrows[at];
+            let reach = if self.chart.positions[to].is_open() { reach } else { ending_reach };
+            self.ranks[from].abs_diff(self.ranks[to]) > reach
+        };
         let mut layers = Layers::default();
         for (position, stay) in self.stays.iter().enumerate() {
             let half = self.node_width(position) / 2.0;
-            let beside = if stay.is_empty() { 0.0 } else { LOOP_WIDTH + 3.0 + text_width(stay, LABEL_SIZE) };
-            layers.add(2 * self.ranks[position], half + 4.0, half + beside + 4.0);
+            let tags: f64 =
+                self.tag_columns(position, &is_tag).iter().map(|(_, width)| width + TAG_GAP).sum();
+            let stay = if stay.is_empty() { 0.0 } else { LOOP_WIDTH + 2.0 + text_width(stay, LABEL_SIZE) };
+            layers.add(2 * self.ranks[position], half + tags, half + stay);
         }
-        let mut routes = Vec::new();
-        for arrow in &self.arrows {
-            let (from, to) = (2 * self.ranks[arrow.from], 2 * self.ranks[arrow.to]);
-            let reach = if self.chart.positions[arrow.to].is_open() { reach } else { ending_reach };
-            let is_tag = from.abs_diff(to) > 2 * reach;
-            let label = if is_tag {
-                format!("{} → {}", arrow.faces, self.name(arrow.to))
-            } else {
-                arrow.faces.clone()
+        let route = |at: usize| {
+            if is_tag(at) { Vec::new() } else { self.route(&self.arrows[at], &mut layers) }
+        };
+        let routes: Vec<_> = (0..self.arrows.len()).map(route).collect();
+        let (tags, crossings) = (routes.iter().filter(|route| route.is_empty()).count(), layers.untangle());
+        let width = layers.line_up(ROOM);
+        let clutter = (tags + 2 * crossings) as f64 + (width - ROOM).max(0.0) / 8.0;
+        Placement { layers, routes, width, clutter }
+    }
+
+    fn route(&self, arrow: &Arrow, layers: &mut Layers) -> Vec<usize> {
+        let (from, to) = (2 * self.ranks[arrow.from], 2 * self.ranks[arrow.to]);
+        let (mut vertices, length) = (vec![arrow.from], from.abs_diff(to));
+        for step in 1..length {
+            // The room kept after the label stops other arrows from hooking round it.
+            let half = if step <= 2 { text_width(&arrow.faces, LABEL_SIZE) / 2.0 } else { 1.0 };
+            vertices.push(layers.add(if to > from { from + step } else { from - step }, half, half));
+        }
+        vertices.push(arrow.to);
+        // Arrows that fan out to the next rank look best spread evenly.
+        let below = |other: &&Arrow| other.from == arrow.from && 2 * self.ranks[other.to] == from + 2;
+        let is_only_step = to > from && self.arrows.iter().filter(below).count() == 1;
+        for (step, pair) in vertices.windows(2).enumerate() {
+            let pull = match length {
+                2 if is_only_step && self.chart.positions[arrow.to].is_open() => ONWARD,
+                2 if is_only_step => SHORT,
+                _ if step > 0 && step + 2 < length => LANE,
+                _ => SLACK,
             };
-            let mut vertices = vec![arrow.from];
-            for step in 1..if is_tag { 2 } else { from.abs_diff(to) } {
-                let half = if step == 1 { text_width(&label, LABEL_SIZE) / 2.0 + 2.0 } else { 2.0 };
-                vertices.push(layers.add(
-                    if is_tag || to > from { from + step } else { from - step },
-                    half,
-                    half,
-                ));
-            }
-            vertices.extend((!is_tag).then_some(arrow.to));
-            for (step, pair) in vertices.windows(2).enumerate() {
-                let is_lane = step > 0 && step + 2 < vertices.len();
-                layers.link(
-                    pair[0],
-                    pair[1],
-                    if is_lane {
-                        6.0
-                    } else if vertices.len() == 3 {
-                        2.0
-                    } else {
-                        1.0
-                    },
-                );
-            }
-            routes.push(Route { vertices, label, is_tag });
+            layers.link(pair[0], pair[1], pull);
         }
-        let (width, crossings) = layers.arrange(PHONE_WIDTH - 2.0 * MARGIN);
-        let tags = routes.iter().filter(|route| route.is_tag).count();
-        let overflow = (width + 2.0 * MARGIN - PHONE_WIDTH).max(0.0);
-        Placement { layers, routes, width, clutter: tags as f64 + 1.5 * crossings as f64 + overflow / 8.0 }
+        vertices
     }
 
     fn best_placement(&self) -> Option<Placement> {
@@ -154,8 +175,14 @@ impl<'a> Figure<'a> {
             61..=MOST_ARROWS => &[(2, 2), (1, 1)],
             _ => &[],
         };
-        let placements = reaches.iter().map(|&(reach, ending_reach)| self.place(reach, ending_reach));
-        placements.min_by(|a, b| a.clutter.total_cmp(&b.clutter)).filter(|best| best.width <= WIDEST)
+        let mut best: Option<Placement> = None;
+        for &(reach, ending_reach) in reaches {
+            if best.as_ref().is_none_or(|best| best.clutter >= 1.0) {
+                let next = self.place(reach, ending_reach);
+                best = best.filter(|best| best.clutter <= next.clutter).or(Some(next));
+            }
+        }
+        best.filter(|best| best.width <= WIDEST)
     }
 }
 
@@ -176,9 +203,12 @@ impl Placement {
     fn port(&self, node: usize, next: usize, node_width: f64) -> Point {
         let ((x, y), (next_x, next_y)) = (self.centre(node), self.centre(next));
         let neighbours = self.layers.neighbours(node, next_y > y);
-        let before = neighbours.iter().filter(|&&(other, _)| self.centre(other).0 < next_x).count();
-        let spacing = ((node_width - 16.0) / neighbours.len() as f64).min(18.0);
-        let offset = (before as f64 - (neighbours.len() - 1) as f64 / 2.0) * spacing;
+        let side = if next_x == x { 0.0 } else { (next_x - x).signum() };
+        let outwards =
+            || neighbours.iter().map(|&(other, _)| (self.centre(other).0 - x) * side).filter(|&it| it > 0.0);
+        let place = outwards().filter(|&distance| distance <= (next_x - x).abs()).count();
+        let spacing = ((node_width / 2.0 - 7.0) / outwards().count().max(1) as f64).min(14.0);
+        let offset = side * (place as f64 * spacing).min((next_x - x).abs());
         (x + offset, y + (NODE_HEIGHT / 2.0 + 1.0).copysign(next_y - y))
     }
 }
@@ -209,6 +239,12 @@ fn label(centre: Point, text: String, size: f64, ink: Ink, bold: bool) -> Shape 
     Shape::Label { centre, text, size, ink, bold, halo: false }
 }
 
+/// A label on a ground of its own.
+fn plate(centre: Point, text: String, width: f64, stroke: Ink) -> [Shape; 2] {
+    let ground = Shape::Box { centre, width, height: LABEL_HEIGHT, radius: 4.0, fill: Ink::Paper, stroke };
+    [ground, label(centre, text, LABEL_SIZE, Ink::Text, false)]
+}
+
 /// How one position looks.
 struct Look {
     shade: Option<f64>,
@@ -225,27 +261,39 @@ impl Figure<'_> {
         let placement = self.best_placement()?;
         let is_taken = |from: usize, to: usize| turns.iter().any(|turn| (turn.from, turn.to) == (from, to));
         let (mut shapes, mut on_top) = (Vec::new(), Vec::new());
-        for (arrow, route) in self.arrows.iter().zip(&placement.routes) {
-            let mut points: Vec<Point> =
-                route.vertices.iter().map(|&vertex| placement.centre(vertex)).collect();
-            let (centre, last) = (points[1], points.len() - 1);
-            points[0] = placement.port(arrow.from, route.vertices[1], self.node_width(arrow.from));
-            points[last] = match route.is_tag {
-                true => (centre.0, centre.1 - 7.0),
-                false => placement.port(arrow.to, route.vertices[last - 1], self.node_width(arrow.to)),
-            };
-            shapes.push(line(smooth(&points), is_taken(arrow.from, arrow.to), !route.is_tag));
-            let (width, stroke) = (
-                text_width(&route.label, LABEL_SIZE) + 4.0,
-                if route.is_tag { Ink::Faint } else { Ink::None },
-            );
-            on_top.push(Shape::Box { centre, width, height: 14.0, radius: 5.0, fill: Ink::Paper, stroke });
-            on_top.push(label(centre, route.label.clone(), LABEL_SIZE, Ink::Text, false));
+        for (arrow, route) in self.arrows.iter().zip(&placement.routes).filter(|(_, route)| !route.is_empty())
+        {
+            let mut points: Vec<Point> = route.iter().map(|&vertex| placement.centre(vertex)).collect();
+            let (mut centre, last) = (points[1], points.len() - 1);
+            if last > 2 && points[2].0 == centre.0 {
+                // Past the bend, where the arrows outside this one don't graze it.
+                centre.1 += (points[2].1 - centre.1) / 4.0;
+            }
+            points[0] = placement.port(arrow.from, route[1], self.node_width(arrow.from));
+            points[last] = placement.port(arrow.to, route[last - 1], self.node_width(arrow.to));
+            shapes.push(line(smooth(&points), is_taken(arrow.from, arrow.to), true));
+            on_top.extend(plate(
+                centre,
+                arrow.faces.clone(),
+                text_width(&arrow.faces, LABEL_SIZE),
+                Ink::None,
+            ));
         }
         shapes.append(&mut on_top);
         for position in 0..self.stays.len() {
-            self.draw_stay(position, placement.centre(position), is_taken(position, position), &mut shapes);
-            self.draw_node(position, placement.centre(position), look(position), &mut shapes);
+            let (x, y) = placement.centre(position);
+            let mut edge = x - self.node_width(position) / 2.0;
+            for (tags, width) in self.tag_columns(position, &|at| placement.routes[at].is_empty()) {
+                shapes.push(line(vec![(edge, y), (edge, y), (edge, y), (edge - TAG_GAP, y)], false, false));
+                edge -= TAG_GAP + width;
+                for (row, arrow) in tags.iter().enumerate() {
+                    let down = (row as f64 - (tags.len() - 1) as f64 / 2.0) * LABEL_HEIGHT;
+                    let stroke = if is_taken(arrow.from, arrow.to) { Ink::Accent } else { Ink::Faint };
+                    shapes.extend(plate((edge + width / 2.0, y + down), self.tag(arrow), width, stroke));
+                }
+            }
+            self.draw_stay(position, (x, y), is_taken(position, position), &mut shapes);
+            self.draw_node(position, (x, y), look(position), &mut shapes);
         }
         let lowest =
             (0..placement.layers.vertices.len()).map(|it| placement.centre(it).1).fold(0.0, f64::max);
@@ -296,10 +344,10 @@ impl Figure<'_> {
             },
             None => Shape::Box { centre, width, height, radius: 6.0, fill, stroke: Ink::Muted },
         });
-        let lift = if look.caption.is_empty() { 0.0 } else { 6.5 };
-        shapes.push(label((centre.0, centre.1 - lift), self.name(position), NAME_SIZE, ink, true));
+        let lift = if look.caption.is_empty() { 0.0 } else { 7.0 };
+        shapes.push(label((centre.0, centre.1 - lift), self.title(position), NAME_SIZE, ink, true));
         if lift > 0.0 {
-            shapes.push(label((centre.0, centre.1 + 7.0), look.caption, LABEL_SIZE - 0.5, ink, false));
+            shapes.push(label((centre.0, centre.1 + 7.5), look.caption, LABEL_SIZE, ink, false));
         }
     }
 }

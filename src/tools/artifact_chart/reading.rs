@@ -188,7 +188,8 @@ impl<'a> Draft<'a> {
     }
 
     fn target(&mut self, from: usize, name: &str, row: &Row) -> Result<usize> {
-        if let Some(found) = self.find(name) {
+        let (written, name) = (name, name.trim_end_matches('.'));
+        if let Some(found) = self.find(written).or_else(|| self.find(name)) {
             return Ok(found);
         }
         if matches!(fold(name).as_str(), "stay" | "stays" | "same") {

@@ -24,12 +24,9 @@ fn lead(model: &Model, plan: &Plan, prospect: &Prospect, section: &mut Section) 
     terms.extend(
         model.restart_at.as_ref().map(|at| format!(", restarting at {}", listed(&model.chart.names(at)))),
     );
-    let risk = match prospect.chance(Verdict::Loss) {
-        0.0 => "none".to_owned(),
-        chance => percent(chance),
-    };
-    let after = format!(" of attempts succeed, and {risk} end in an accident.");
-    section.headline(terms.concat() + ", ", Value::Chance(prospect.chance(Verdict::Win)), after);
+    let after = format!(", and of an accident {}.", percent(prospect.chance(Verdict::Loss)));
+    let before = terms.concat() + ", the chance of success is ";
+    section.headline(before, Value::Chance(prospect.chance(Verdict::Win)), after);
     if model.trials > 0 && plan.rolls.is_none() && prospect.steps > LONGEST_SIMULATED {
         section.note(format!("Attempts that average over {LONGEST_SIMULATED} rolls are not simulated."));
     }
