@@ -64,8 +64,11 @@ impl Row {
         self.cells.iter().filter(|cell| !cell.is_empty()).count()
     }
 
-    /// Blank, or the rule under the header of a Markdown table.
+    /// Blank, or a Markdown table's rule or fence.
     fn is_spacer(&self) -> bool {
+        if self.filled() == 1 && self.cell(0).starts_with("```") {
+            return true;
+        }
         self.cells
             .iter()
             .all(|cell| cell.is_empty() || (cell.len() >= 3 && cell.trim_matches(['-', ':', '=']).is_empty()))
@@ -86,19 +89,21 @@ impl Source {
         names.iter().map(|&(name, _)| name).collect()
     }
 
-    /// The built-in table that `inputs` name. Empty text stands for the first.
+    /// The built-in table that `inputs` name.
     pub fn chosen(&self, inputs: &Inputs) -> Option<usize> {
         let text = fold(inputs.text(self.param)).replace('_', "-");
-        self.names().iter().position(|name| text.is_empty() || fold(name) == text)
+        self.names().iter().position(|name| fold(name) == text)
     }
 
     pub fn sheet(&self, inputs: &Inputs) -> Result<Sheet> {
         let text = self.chosen(inputs).map_or_else(|| inputs.text(self.param), |at| self.built_in[at]);
         if !text.trim().contains(['\n', '\r', ',', ';', '\t']) {
             let hint = format!("Give the table’s rows, or one of: {}.", self.names().join(", "));
-            return Err(
-                Diagnostic::new(format!("There is no built-in table {}.", excerpt(text.trim()))).hint(hint)
-            );
+            let message = match text.trim() {
+                "" => "The table is empty.".to_owned(),
+                name => format!("There is no built-in table {}.", excerpt(name)),
+            };
+            return Err(Diagnostic::new(message).hint(hint));
         }
         Sheet::read(text, self.columns)
     }
@@ -178,10 +183,18 @@ impl Sheet {
         })
     }
 
-    /// The rows that hold something, without repeats of the header. There is at least one.
+    /// The last row, if it only adds up the others.
+    fn totals(&self) -> Option<&Row> {
+        let last = self.body.iter().rfind(|row| !row.is_spacer())?;
+        let label = fold(last.cells.iter().find(|cell| !cell.is_empty())?);
+        matches!(label.trim_end_matches(':'), "total" | "totals" | "grand total" | "sum").then_some(last)
+    }
+
+    /// The rows that hold something, without totals or repeats of the header. There is at least one.
     pub fn rows(&self) -> Result<Vec<&Row>> {
-        let rows: Vec<&Row> =
+        let mut rows: Vec<&Row> =
             self.body.iter().filter(|row| !row.is_spacer() && row.cells != self.header.cells).collect();
+        rows.pop_if(|_| self.totals().is_some());
         for row in &rows {
             if let Some(stray) = row.cells.get(self.header.cells.len()..).and_then(<[String]>::last) {
                 let message = format!("{} stands in a column that has no title.", excerpt(stray));
@@ -197,13 +210,15 @@ impl Sheet {
         Ok(rows)
     }
 
-    /// Warnings on what is passed over: rows above the header that are more than a title, and
+    /// Warnings on what is passed over: rows above the header that are more than a title, totals, and
     /// columns that are not `used`.
     pub fn passed_over(&self, used: &dyn Fn(usize) -> bool) -> Vec<Diagnostic> {
         let above = self.titles.iter().filter(|row| row.filled() > 1 && !row.cell(0).starts_with("sep="));
         let mut notes: Vec<_> = above
             .map(|row| row.blame(Diagnostic::new("This stands above the header, so it is read as a title.")))
             .collect();
+        let left_out = |row: &Row| row.blame(Diagnostic::new("This is a row of totals, so it is left out."));
+        notes.extend(self.totals().map(left_out));
         let holds_something = |column: usize| self.body.iter().any(|row| !row.cell(column).is_empty());
         for column in (0..self.header.cells.len()).filter(|&column| !used(column) && holds_something(column))
         {

@@ -1,7 +1,7 @@
 use proptest::prelude::*;
 
 use super::*;
-use crate::testing::seeded;
+use crate::testing::{ask, seeded};
 
 const COLUMNS: [Column; 2] =
     [Column { title: "Name", also: "monster" }, Column { title: "Roll", also: "d#" }];
@@ -24,6 +24,7 @@ fn tables_as_people_save_them_read_alike() {
         "\u{FEFF}ROLL;name;;\r\n1-3;Rat, giant;;\r\n;;;\r\n4;'=Ogre;;\r\n",
         "Monsters\n\nd4\tMonster\n'1-3\t Rat,\u{A0}giant \n\nd4\tMonster\n4\t=Ogre",
         "sep=;\nRôll (d4);Name\n\"=\"\"1-3\"\"\";\"Rat,\ngiant\"\n4;=Ogre",
+        "```csv\nName,Roll\n\"Rat, giant\",1-3\n=Ogre,4\nTotal,4\n```",
         "| Name | Roll |\n|---|:---:|\n| Rat, giant | 1-3 |\n| =Ogre | 4 |",
     ] {
         assert_eq!(pairs(text), clean, "{text}");
@@ -37,6 +38,8 @@ fn no_row_is_lost_in_silence() {
     assert!(fault(&format!("Name\n{}", "Rat\n".repeat(10_000))).contains("10,000 rows"));
     let sheet = Sheet::read("Rat,1\nName,Roll\nImp,2", &COLUMNS).unwrap();
     assert!(sheet.passed_over(&|_| true)[0].message.starts_with("Row 1"));
+    let sheet = Sheet::read("Name,Roll\nImp,2\nTotal,2", &COLUMNS).unwrap();
+    assert!(sheet.passed_over(&|_| true)[0].message.starts_with("Row 3: This is a row of totals"));
 }
 
 #[test]
@@ -82,6 +85,28 @@ fn a_mark_before_three_digits_is_settled_by_the_table_or_refused() {
     assert_eq!(read("Name,Roll", "1,500"), Some(1500.0));
     assert_eq!(read("Name;Roll\na;0,5", "1,500"), Some(1.5));
     assert_eq!(read("Name;Roll\na;0,5", "1.500"), Some(1500.0));
+}
+
+#[test]
+fn saved_files_give_the_same_answers() {
+    for (tool, key, view, clean) in [
+        ("artifact-chart", "chart", "odds", include_str!("../../tests/samples/chart.csv")),
+        ("dungeon", "monster-table", "level", include_str!("../../tests/samples/monsters.csv")),
+        ("program", "q", "", include_str!("../../tests/samples/duel.dice")),
+    ] {
+        let answer =
+            |text: &str| ask(tool, &[(key, text), ("view", view)]).blocks().cloned().collect::<Vec<_>>();
+        let windows = format!("\u{FEFF}{}", clean.replace('\n', "\r\n"));
+        let utf16: Vec<u8> = windows.encode_utf16().flat_map(u16::to_le_bytes).collect();
+        let byte = |c: char| match c {
+            '’' => 0x92,
+            '–' => 0x96,
+            _ => u8::try_from(c).unwrap(),
+        };
+        for bytes in [windows.into_bytes(), utf16, clean.chars().map(byte).collect()] {
+            assert_eq!(answer(&decode(&bytes).unwrap()), answer(clean), "{tool}");
+        }
+    }
 }
 
 proptest! {

@@ -127,7 +127,7 @@ fn trials_agree_in_every_view() {
 #[test]
 fn every_shape_of_table_gives_the_same_chart() {
     for chart in [
-        "Position,Faces,Next\nS,1-3,X\n,4-6,stay\nX,1-2,F\nX,3,a\nX,4–6,s",
+        "Position,Faces,Next\nS,1-3,X\n,4-6,stay.\nX,1-2,F\nX,3,a\nX,4–6,s",
         "My chart\n\nTO;d6;AT\nWon;1-2;X\nBoom;3;X\nS;4-6;X\nX;01-03;S\nS;4,5,6;S\nsuccess;;Won\naccident;;Boom",
         "At\td6 → next position\nS\t1–3 → X; 4–6 stay\nX\t1-2: F, 3 A, 4-6 -> S",
         "Position,1,2,3,4-6\nS,X,X,X,S\nX,F,F,A,S",
@@ -156,6 +156,7 @@ fn faults_are_errors_at_their_row_and_keep_the_grid() {
         assert_eq!((error.key.as_deref(), error.position.unwrap().line), (Some("chart"), line));
         assert!(matches!(&report.controls[0], Control::Grid { rows, .. } if rows.len() == 3));
     }
+    assert!(refusal(TOOL, &[("chart", "\n")]).message.contains("empty"));
     assert!(refusal(TOOL, &[("chart", "B")]).sentence().contains("A-acaeum"));
     assert!(refusal(TOOL, &[("chart", &ladder(201))]).message.contains("200 positions"));
     assert_eq!(refusal(TOOL, &[("restart-at", "F")]).key.as_deref(), Some("restart-at"));

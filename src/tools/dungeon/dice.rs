@@ -1,4 +1,4 @@
-//! A cell that gives a whole number: `3`, `2-8`, `2d6×100` or `7 (2d6)`.
+//! A cell that gives a whole number: `3`, `2-8`, `1-6×100`, `2d6×100` or `7 (2d6)`.
 
 use crate::budget::Budget;
 use crate::diagnostic::{Diagnostic, Result, excerpt};
@@ -34,31 +34,40 @@ impl Dice {
         if is_number(&text) {
             return whole(&text).map(|number| Self::Between(number, number));
         }
-        let ends = ["..", "-", " to "].into_iter().find_map(|dash| text.split_once(dash));
-        if let Some((low, high)) = ends.filter(|(low, high)| is_number(low) && is_number(high)) {
+        if text.starts_with('-') {
+            return Err(
+                Diagnostic::new(format!("{} is below 0.", excerpt(cell))).hint("Leave out the minus sign.")
+            );
+        }
+        if let Some((low, high, rest)) = leading_range(&text) {
             let (low, high) = (whole(low)?, whole(high)?);
-            if low > high {
-                let message = format!("{} runs backwards.", excerpt(cell));
-                return Err(Diagnostic::new(message).hint("Put the lower number first."));
-            }
-            return Ok(Self::Between(low, high));
+            return match rest {
+                _ if low > high => Err(Diagnostic::new(format!("{} runs backwards.", excerpt(cell)))
+                    .hint("Put the lower number first.")),
+                "" => Ok(Self::Between(low, high)),
+                _ if rest.starts_with(['x', '×', '*', '+']) => {
+                    Self::rolled(&format!("(d{} + {low} - 1) {rest}", high - low + 1), cell)
+                }
+                _ => Err(Diagnostic::new(format!("{} could be a range or a subtraction.", excerpt(cell)))
+                    .hint("Type a range alone, such as 1-6, or dice such as 1d6×10.")),
+            };
         }
         match text.strip_suffix(')').and_then(|text| text.split_once(" (")) {
-            Some((average, dice)) if is_number(average) => Self::rolled(dice),
+            Some((average, dice)) if is_number(average) => Self::rolled(dice, cell),
             Some((first, _)) if first.ends_with(|c: char| c.is_ascii_digit()) => {
                 Err(Diagnostic::new(format!("{} holds two rolls.", excerpt(cell)))
                     .hint("Keep one, and move the other to a column of its own."))
             }
-            _ => Self::rolled(cell),
+            _ => Self::rolled(cell, cell),
         }
     }
 
     /// A few trial rolls bring out a fault now, whatever the seed later rolls.
-    fn rolled(text: &str) -> Result<Self> {
+    fn rolled(text: &str, cell: &str) -> Result<Self> {
         const TRIAL_ROLLS: usize = 8;
         let explain = |error: Diagnostic| {
             let hint = error.hint.as_deref().unwrap_or("Type a number, or dice such as 2d6.");
-            Diagnostic::new(format!("{} can’t be rolled. {}", excerpt(text), error.message)).hint(hint)
+            Diagnostic::new(format!("{} can’t be rolled. {}", excerpt(cell), error.message)).hint(hint)
         };
         let roll = Roll::parse(text).map_err(explain)?;
         let (mut stream, mut most) = (Stream::new("", "trial roll", 0), 0);
@@ -67,7 +76,7 @@ impl Dice {
             within_limit(result)?;
             most = dice.len().max(most);
             if most > MOST_DICE {
-                let message = format!("{} is past the limit of {MOST_DICE} dice in a cell.", excerpt(text));
+                let message = format!("{} is past the limit of {MOST_DICE} dice in a cell.", excerpt(cell));
                 return Err(Diagnostic::new(message).hint("Multiply fewer dice, as in 3d6×100."));
             }
         }
@@ -103,9 +112,22 @@ impl Dice {
 
 /// Whether folded text is written as a plain number, well or badly.
 pub(super) fn is_number(text: &str) -> bool {
-    text.contains(|c: char| c.is_ascii_digit())
-        && !text.contains("..")
-        && text.chars().all(|c| c.is_ascii_digit() || ",.' ".contains(c))
+    let digits =
+        text.split_once('e').filter(|(_, power)| power.parse::<i8>().is_ok()).map_or(text, |it| it.0);
+    digits.contains(|c: char| c.is_ascii_digit())
+        && !digits.contains("..")
+        && digits.chars().all(is_of_number)
+}
+
+fn is_of_number(c: char) -> bool {
+    c.is_ascii_digit() || ",.' ".contains(c)
+}
+
+/// The ends of a range that folded text begins with, and what follows it.
+pub(super) fn leading_range(text: &str) -> Option<(&str, &str, &str)> {
+    let (low, after) = ["..", "-", " to "].into_iter().find_map(|dash| text.split_once(dash))?;
+    let (high, rest) = after.split_at(after.find(|c| !is_of_number(c)).unwrap_or(after.len()));
+    (is_number(low) && is_number(high)).then_some((low.trim(), high.trim(), rest))
 }
 
 fn within_limit(number: i64) -> Result<i64> {

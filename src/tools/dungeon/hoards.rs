@@ -124,7 +124,7 @@ impl Hoards {
             let mut read = || {
                 let (value, unit_value) = hoards.read_value(sheet, row, row.cell(value), notes)?;
                 let entry = Entry {
-                    item: row.cell(item).to_owned(),
+                    item: row.cell(item).trim_end_matches('.').to_owned(),
                     sort: match Sort::named(row.cell(kind)) {
                         Sort::Other => Sort::named(row.cell(item)),
                         sort => sort,

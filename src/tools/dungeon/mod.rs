@@ -33,7 +33,7 @@ use worth::Treasure;
 use super::Tool;
 use crate::budget::Budget;
 use crate::diagnostic::{Cause, Diagnostic, Result, excerpt};
-use crate::import::{Row, Sheet, is_blank};
+use crate::import::{Row, Sheet, fold, is_blank};
 use crate::number::grouped;
 use crate::question::Inputs;
 use crate::report::{Control, Playthrough, Section};
@@ -229,7 +229,8 @@ fn dice_in(sheet: &Sheet, row: &Row, cell: &str, notes: &mut Vec<Diagnostic>) ->
     const EVEN: &str = "is read as an even range, as are others like it.";
     let dice = (!is_blank(cell)).then(|| Dice::read(cell, sheet.decimals)).transpose()?;
     // Old rulebooks write 2–12 for 2d6.
-    let could_be_several = matches!(dice, Some(Dice::Between(low, high)) if low > 1 && low < high);
+    let could_be_several =
+        dice::leading_range(&fold(cell)).is_some_and(|(low, ..)| !matches!(low, "0" | "1"));
     if could_be_several && !notes.iter().any(|note| note.message.ends_with(EVEN)) {
         let note = Diagnostic::new(format!("{} {EVEN}", excerpt(cell)))
             .hint("For a bell curve, type dice such as 2d6.");

@@ -75,9 +75,19 @@ impl Monsters {
         let odds = roll.map_or_else(|| sheet.find(&WEIGHT), |column| Ok(Some(column)))?;
         let known = [Some(name), odds, number, hit_points, hoard];
 
+        // By title, so that the order of the columns can't change a level.
+        let mut others: Vec<(String, usize)> = Vec::new();
+        for (column, title) in
+            sheet.header.cells.iter().enumerate().filter(|(at, _)| !known.contains(&Some(*at)))
+        {
+            let title = fold(title);
+            others.insert(others.partition_point(|(other, _)| *other <= title), (title, column));
+        }
+
         let (mut all, mut names, mut unknown) = (Vec::new(), Vec::new(), Vec::new());
         for &row in &rows {
-            let mut monster = read_row(sheet, row, known, notes).map_err(|error| row.blame(error))?;
+            let mut monster =
+                read_row(sheet, row, known, &others, notes).map_err(|error| row.blame(error))?;
             let key = fold(&monster.name);
             monster.kind = names.iter().position(|name| *name == key).unwrap_or(names.len());
             names.push(key);
@@ -142,6 +152,7 @@ fn read_row(
     sheet: &Sheet,
     row: &Row,
     known: [Option<usize>; 5],
+    others: &[(String, usize)],
     notes: &mut Vec<Diagnostic>,
 ) -> Result<Monster> {
     let [name, _, number, hit_points, _] = known;
@@ -149,8 +160,9 @@ fn read_row(
         return Err(Diagnostic::new("The monster has no name.").hint("Name it, or remove the row."));
     }
     let mut stats = Vec::new();
-    for (column, cell) in row.cells.iter().enumerate() {
-        if !known.contains(&Some(column)) && !cell.is_empty() {
+    for &(_, column) in others {
+        let cell = row.cell(column);
+        if !cell.is_empty() {
             let title = sheet.header.cell(column).trim_end_matches(':');
             let lead = format!(
                 "{}{title}{}",

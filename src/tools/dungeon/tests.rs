@@ -155,6 +155,14 @@ fn trials_agree_in_every_view() {
 }
 
 #[test]
+fn a_seed_keeps_its_level() {
+    let rooms = key(&[("rooms", "41..60"), ("reuse", "1/3")]);
+    assert_eq!((rooms.len(), rooms[11].heading.as_str()), (51, "Tunnel goblin × 7, with treasure"));
+    assert_eq!(rooms[11].lines[0], "Hit points: 3, 3, 1, 2, 3, 2, 2.");
+    assert_eq!(rooms[11].lines[2], "Treasure (class 1, cut to 10%): 500 copper (worth 50).");
+}
+
+#[test]
 fn a_reroll_changes_one_room_alone() {
     let keys = [("rooms", "12"), ("monster", "1/2"), ("reuse", "2/3"), ("seed", "crypt")];
     let without_references = |mut entries: Vec<Entry>| {
@@ -195,6 +203,17 @@ fn chances_are_read_however_they_are_written() {
 }
 
 #[test]
+fn amounts_are_read_as_rulebooks_print_them() {
+    for (amount, mean) in
+        [("1-6 x 100", 350.0), ("2–5×10", 35.0), ("1-4+1", 3.5), ("1,5E+03", 1500.0), ("1d4-2", 0.75)]
+    {
+        let hoards = format!("Class;Item;Amount;Value\n1;gold;{amount};1");
+        let report = ask(TOOL, &[("view", "treasure"), ("rooms", "1"), ("hoard-table", &hoards)]);
+        assert_close(figure(&report, "classes", "1", "No scaling"), mean, 1e-12);
+    }
+}
+
+#[test]
 fn faults_are_errors_at_their_row_and_keep_the_grid() {
     let monsters = "Name,d6,Number,Notes\nRat,1-3,1,\n";
     let hoards = "Class,Item,Chance,Amount,Value\n1,gold,25,1d6,10 sp\n";
@@ -212,6 +231,8 @@ fn faults_are_errors_at_their_row_and_keep_the_grid() {
         ("hoard-table", hoards, "1,gems,4-Jan,1,1", "is a date"),
         ("hoard-table", hoards, "1,gems,120,1,1", "more than certain"),
         ("hoard-table", hoards, "1,gems,50,1,5 gp", "others are in “sp”"),
+        ("hoard-table", hoards, "1,gems,50,1,-5", "below 0"),
+        ("hoard-table", hoards, "1,gems,50,2-3d6,1", "range or a subtraction"),
         ("hoard-table", hoards, "1,gems,50,1,varies", "not a value"),
     ] {
         let report = Job::answer(&question(TOOL, &[(key, &format!("{start}{row}"))]));
@@ -228,4 +249,18 @@ fn either_table_can_be_replaced_first() {
         let report = ask(TOOL, &[("view", "level"), (key, text)]);
         assert!(report.all_notes()[0].message.contains("random"));
     }
+}
+
+#[test]
+fn tables_as_people_save_them_give_the_same_level() {
+    let level = |monsters: &str, hoards: &str| key(&[("monster-table", monsters), ("hoard-table", hoards)]);
+    let clean = level(
+        "Name,Weight,Hoard,Arms,Purse\nOrc,1.5,1,{1d4} axes,{2d6}\nElf,0.5,2,bow,{3d6}",
+        "Class,Item,Chance,Amount,Value\n1,copper,0.5,2d6×1000,0.1\n1,gems,1,1-4,1500\n2,gold,0.25,3d6,10",
+    );
+    let saved = level(
+        "Level 1\r\n\r\nPurse;HOARD;weight;Arms;MONSTER\r\n{2d6};01;1,5;{1d4} axes;Orc\r\n{3d6};2,0;0,5;bow;Elf\r\n;;;;\r\n",
+        "\u{FEFF}Value\tclass\tItem\tChance\tQty\n0,1\t1\tcopper.\t50 %\t2D6 x 1,000\n1.500\t\tgems\t\t1–4\n10\t2\tgold\t1/4\t3d6",
+    );
+    assert_eq!(saved, clean);
 }

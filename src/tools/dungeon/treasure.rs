@@ -2,12 +2,13 @@
 
 use super::Model;
 use super::hoards::{Scaling, Sort};
+use super::key::amount;
 use super::level::Level;
 use super::trial::treasure_counters;
 use super::worth::Treasure;
 use crate::budget::Budget;
 use crate::diagnostic::{Offer, Result};
-use crate::number::{decimal, listed, percent, rounded};
+use crate::number::{listed, percent, rounded};
 use crate::question::common::TRIALS;
 use crate::report::{Block, Cell, Distribution, Layout, Measure, Odds, Outcome, Section, Table, Value};
 
@@ -65,16 +66,15 @@ pub(super) fn view(model: &Model, section: &mut Section, budget: &Budget) -> Res
         Value::Real(own.worth.mean)
     };
     let about = if is_exact { "" } else { "about " };
-    let mut after = format!("{unit} on average. This one holds {}", decimal(this_level));
+    let mut after = format!("{unit} on average. This one holds {}", amount(this_level));
     if !model.hoards.has_values() {
         section.note("The hoard table gives no values, so a level is worth nothing. Add a “Value” column.");
     } else if let Some(total) = curve(model, own, is_independent, section, budget)? {
-        let poorer = total.at_most(this_level);
-        after += &if poorer > 0.0 {
-            format!(", as much as {} of levels or more", percent(poorer))
-        } else {
-            String::new()
-        };
+        let step = own.step();
+        after += &format!(
+            ", and the chance of that much or more is {}",
+            percent(total.at_least((this_level / step).round() * step))
+        );
     }
     section.headline(format!("A level holds {about}"), mean, after + ".");
     let y_label = if unit.is_empty() { "Worth".to_owned() } else { format!("Worth in{unit}") };
@@ -119,7 +119,7 @@ fn curve(
     let [_, counter, _] = treasure_counters(model.scaling);
     let total = total.counted_by(counter).counted_as_reals();
     let title =
-        format!("A level’s total, counted in steps of {}{}", decimal(step), model.hoards.after_figure());
+        format!("A level’s total, counted in steps of {}{}", amount(step), model.hoards.after_figure());
     section.odds(Odds::new("total", title, "Total treasure", vec![total.clone()]));
     Ok(is_independent.then_some(total))
 }

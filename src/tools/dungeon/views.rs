@@ -74,8 +74,8 @@ pub(super) fn hoards(model: &Model, section: &mut Section, budget: &Budget) -> R
         0.0 => "There is no treasure at all.".to_owned(),
         _ => format!("In the long run, {} of hoards are guarded.", percent(chance_of(guarded, unguarded))),
     };
-    let after = format!(" of levels hold more unguarded hoards than guarded ones. {overall}");
-    section.headline("", Value::Chance(lead.at_most(-1)), after);
+    let before = "The chance that a level has more unguarded hoards than guarded ones is ";
+    section.headline(before, Value::Chance(lead.at_most(-1)), format!(". {overall}"));
     let mut table = Table::new("balance", "Guarded against unguarded hoards", &["A level has", "Chance"]);
     for (name, low, high) in
         [("More unguarded", i64::MIN, -1), ("Equal", 0, 0), ("More guarded", 1, i64::MAX)]
@@ -134,8 +134,9 @@ pub(super) fn typical(model: &Model, section: &mut Section, budget: &Budget) -> 
         _ => "ordinary",
     };
     let size = counted(rooms, "room", "rooms");
-    let after = format!(" of levels with {size} have a tally at least as unlikely.");
-    section.headline(format!("This level is {verdict}: "), Value::Chance(no_likelier), after);
+    let before =
+        format!("This level is {verdict}. In {size}, the chance of a tally at least as unlikely is ");
+    section.headline(before, Value::Chance(no_likelier), ".");
 
     let columns = ["Kind", "This level", "Mean", "This few or fewer", "This many or more"];
     let mut table = Table::new("tally", "Where each count falls", &columns);
