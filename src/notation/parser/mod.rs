@@ -2,7 +2,7 @@
 //!
 //! ```text
 //! script    = statement { ( newline | ";" ) statement }
-//! statement = name "=" whole [ "in" whole ".." whole ]          a slider
+//! statement = name "=" whole [ [ "in" whole ] ".." whole ]      a slider
 //!           | name "=" value                                    a roll that is rolled once
 //!           | [ title ":" ] value [ ":" band { "," band } ] [ "given" value ]
 //! band      = ( whole [ "+" | "-" | ( "-" | ".." ) whole ] | sign whole | "else" ) words
@@ -24,6 +24,7 @@ mod outcomes;
 mod readings;
 mod repairs;
 mod terms;
+mod titles;
 mod values;
 
 pub(crate) use names::is_same_name;
@@ -103,7 +104,7 @@ fn over_limit(what: &str, limit: usize) -> Diagnostic {
 
 impl Parser<'_> {
     fn lines(&mut self) -> Result<Vec<Line>> {
-        let mut lines = Vec::new();
+        let (mut lines, mut comments) = (Vec::new(), Vec::new());
         let mut last_named_roll = None;
         while self.peek() != Kind::End {
             if self.take(Kind::Break) {
@@ -124,7 +125,15 @@ impl Parser<'_> {
             if lines.len() == MOST_LINES {
                 return Err(over_limit("rolls", MOST_LINES).at(roll.span));
             }
+            comments.push(self.comment_since(start).filter(|_| title.is_none()));
             lines.push(self.line(roll, start, title));
+        }
+        // Comments serve as names only where there are rolls to tell apart.
+        if lines.len() > 1 {
+            for (line, comment) in lines.iter_mut().zip(comments).filter_map(|(line, it)| Some((line, it?))) {
+                line.remarks.retain(|remark| *remark != comment);
+                line.name = comment;
+            }
         }
         if lines.is_empty() {
             let missing = || Diagnostic::new("There is no roll here yet.").hint("Type one, such as 2d6+3.");
@@ -133,36 +142,6 @@ impl Parser<'_> {
         }
         self.note_guesses();
         Ok(lines)
-    }
-
-    /// Words before a colon, unless they are a value that bands follow.
-    fn title(&mut self) -> Option<Span> {
-        let first = self.token();
-        let rest = &self.tokens[self.at..];
-        let colon =
-            rest.iter().position(|it| matches!(it.kind, Kind::Symbol(':') | Kind::Break | Kind::End))?;
-        let is_value = |token: &Token| match token.kind {
-            Kind::Word => self.find_name(token.span).is_some(),
-            kind => kind == Kind::Die,
-        };
-        let has_bands = rest[colon..].windows(2).take(6).any(|pair| {
-            matches!(pair[0].kind, Kind::Number(_) | Kind::Symbol('+' | '-'))
-                && matches!(pair[1].kind, Kind::Word | Kind::Quoted)
-        });
-        let is_title = match first.kind {
-            _ if rest[colon].kind != Kind::Symbol(':') => false,
-            Kind::Quoted => colon == 1,
-            Kind::Word | Kind::Keyword("min" | "max" | "round") => {
-                !(has_bands && rest[..colon].iter().any(is_value))
-            }
-            _ => false,
-        };
-        let span = first.span.to(rest[colon.saturating_sub(1)].span);
-        if !is_title || errors::PROGRAM_WORDS.contains(&self.spelling(first.span).as_str()) {
-            return None;
-        }
-        self.at += colon + 1;
-        Some(span)
     }
 
     fn roll(&mut self) -> Result<Expr> {
@@ -217,20 +196,15 @@ impl Parser<'_> {
     }
 
     fn line(&mut self, roll: Expr, start: usize, title: Option<Span>) -> Line {
-        let words = |span: Span| {
-            let trimmed = self
-                .source(span)
-                .trim_matches(|c| matches!(plain(c), '[' | ']' | '{' | '}' | '#' | '"' | '.' | ' '));
-            trimmed.replace(['\n', '\r'], " ")
-        };
-        let comment = self.asides_from(start).filter(|aside| aside.kind == Kind::Comment).last();
-        let title = title.or(comment.map(|comment| comment.span));
+        let remarks = self.asides_from(start).filter(|aside| aside.kind != Kind::Prefix);
         let remarks =
-            self.asides_from(start).filter(|aside| aside.kind != Kind::Prefix && Some(aside.span) != title);
-        let remarks = remarks.map(|aside| words(aside.span)).filter(|remark| !remark.is_empty()).collect();
+            remarks.map(|aside| self.words_at(aside.span)).filter(|remark| !remark.is_empty()).collect();
         let written = |span| self.source(span).replace(['\n', '\r'], " ");
         let rolled = if let Node::Bands(total, _) = &roll.node { total.span } else { roll.span };
-        let name = title.map(words).filter(|title| !title.is_empty()).unwrap_or_else(|| written(rolled));
+        let name = title
+            .map(|title| self.words_at(title))
+            .filter(|title| !title.is_empty())
+            .unwrap_or_else(|| written(rolled));
         let formula = written(roll.span);
         let outcomes = self.take_outcomes();
         let gives = match outcomes[..] {

@@ -63,6 +63,7 @@ impl Parser<'_> {
             Kind::Symbol('(') => true,
             Kind::Number(_) => match self.touching(ahead + 2) {
                 Some(Kind::Modifier("x")) if ahead < 2 * MOST_MODIFIERS => self.multiplies(ahead + 2),
+                _ if self.counts_second_roll(ahead + 1) => true,
                 Some(Kind::Modifier(_) | Kind::Compare(_)) => false,
                 _ => true,
             },
@@ -74,6 +75,7 @@ impl Parser<'_> {
         let start = self.advance();
         let select = |parser: &mut Self, draft: &mut Draft, selection| {
             let amount = if parser.has_amount() { parser.amount()? } else { literal(1, start) };
+            parser.guess(&amount, Slider { value: 3, min: 1, max: 10 });
             Ok::<_, Diagnostic>(Modifier::Select(selection, draft.input(amount)))
         };
         Ok(Some(match name {
@@ -158,14 +160,18 @@ impl Parser<'_> {
     /// Whether the sign at hand is followed by a target for each die. In `2d6>2d8` a second roll follows.
     fn has_target(&self) -> bool {
         match self.ahead(1).kind {
-            Kind::Number(_) => match (self.touching(2), self.touching(3)) {
-                (Some(Kind::Modifier("d")), Some(Kind::Number(sides))) => sides < 3.into(),
-                (Some(Kind::Die), _) => false,
-                _ => true,
-            },
+            Kind::Number(_) => !self.counts_second_roll(1),
             Kind::Symbol('-') => matches!(self.touching(2), Some(Kind::Number(_))),
             Kind::Symbol('(') | Kind::Word => true,
             _ => false,
+        }
+    }
+
+    /// Whether the number that is `ahead` counts dice of its own. Nobody drops three dice at that place.
+    fn counts_second_roll(&self, ahead: usize) -> bool {
+        match (self.touching(ahead + 1), self.touching(ahead + 2)) {
+            (Some(Kind::Modifier("d")), Some(Kind::Number(sides))) => sides >= 3.into(),
+            (next, _) => next == Some(Kind::Die),
         }
     }
 
@@ -209,10 +215,10 @@ impl Parser<'_> {
         Ok(Test::Against(compare, draft.input(target)))
     }
 
-    /// The lexer took the second `d` of `2d6>2d8` for “drop”. This makes it a die again.
+    /// The lexer took the second `d` of `2d6>2d8` or `2d6x2d8` for “drop”. This makes it a die again.
     pub(super) fn restore_second_roll(&mut self) {
         let kinds = [0, 1, 2].map(|ahead| self.ahead(ahead).kind);
-        if let [Kind::Compare(_), Kind::Number(_), Kind::Modifier("d")] = kinds {
+        if let [Kind::Compare(_) | Kind::Modifier("x"), Kind::Number(_), Kind::Modifier("d")] = kinds {
             self.tokens[self.at + 2].kind = Kind::Die;
         }
     }

@@ -47,10 +47,10 @@ impl Parser<'_> {
             min: number.saturating_mul(2).min(0),
             max: number.saturating_mul(2).max(10),
         };
-        let has_range = self.take(Kind::Keyword("in"));
+        let (start, is_after_in) = (self.token().span, self.take(Kind::Keyword("in")));
+        let has_range = is_after_in || self.peek() == Kind::Symbol('…');
         if has_range {
-            let start = self.token().span;
-            slider.min = self.whole()?;
+            slider.min = if is_after_in { self.whole()? } else { number };
             let is_range = self.take(Kind::Symbol('…')) || self.take(Kind::Symbol('-'));
             slider.max = if is_range { self.whole()? } else { slider.min };
             if !is_range || !(slider.min..=slider.max).contains(&number) {

@@ -45,7 +45,7 @@ impl Parser<'_> {
 
     pub(super) fn bands(&mut self, total: Expr) -> Result<Expr> {
         let mut bands = vec![self.band()?];
-        while self.take(Kind::Symbol(',')) {
+        while self.take(Kind::Symbol(',')) || self.has_band_on_next_line() {
             bands.push(self.band()?);
         }
         if bands.iter().all(|band| !band.tests.is_empty()) {
@@ -55,9 +55,25 @@ impl Parser<'_> {
         self.expr(Node::Bands(Box::new(total), bands), span)
     }
 
+    /// Whether a line follows that holds only numbers and then a word that is no name.
+    fn has_band_on_next_line(&self) -> bool {
+        let is_edge =
+            |kind| matches!(kind, Kind::Number(_) | Kind::Compare(_) | Kind::Symbol('+' | '-' | '…' | ':'));
+        let edges = self.tokens[self.at..].iter().skip(1).take_while(|token| is_edge(token.kind)).count();
+        let word = self.ahead(1 + edges);
+        self.peek() == Kind::Break
+            && !word.touching
+            && edges > 0
+            && matches!(word.kind, Kind::Word | Kind::Quoted | Kind::Keyword("or"))
+            && self.find_name(word.span).is_none()
+    }
+
     fn band(&mut self) -> Result<Band> {
         while self.take(Kind::Break) {}
         let tests = self.band_tests().map_err(|error| error.hint(BAND_HINT))?;
+        if !self.take(Kind::Symbol(':')) {
+            self.take_word(&["is"]);
+        }
         let start = self.token().span;
         if !matches!(self.peek(), Kind::Word | Kind::Quoted | Kind::Keyword(_)) {
             return Err(Diagnostic::new("This band needs a name.").hint(BAND_HINT).at(start));

@@ -116,12 +116,15 @@ impl Parser<'_> {
         let spelling = self.spelling(rest);
         let words = words_of(&spelling);
         let Some(rule) = InWords::among(&words) else {
-            let start = Span::new(rest.start, rest.start);
-            return if self.nesting > 0 {
-                error
-            } else {
-                self.with_repair(error, "It is only a label", start, "# ")
+            let gap = Span::new(self.since(Span::default()).end, rest.start);
+            let joins = self.options.key.is_some()
+                && Script::parse(&self.repaired(gap, ""), Options::default()).is_ok();
+            let (label, span, repair) = match self.nesting {
+                _ if joins => ("Remove the space", gap, ""),
+                1.. => return error,
+                0 => ("It is only a label", Span::new(rest.start, rest.start), "# "),
             };
+            return self.with_repair(error, label, span, repair);
         };
         let error = error.hint(rule.hint());
         let before = &self.tokens[..self.at];

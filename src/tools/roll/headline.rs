@@ -27,6 +27,12 @@ pub(super) fn hedged(value: Value, is_estimate: bool) -> Value {
     }
 }
 
+/// `in 25.0%`, or `at 1 in 1,300`.
+pub(super) fn how_often(chance: &Value) -> String {
+    let text = chance.text();
+    format!("{} {text}", if text.contains(" in ") { "at" } else { "in" })
+}
+
 impl Model {
     pub(super) fn subject(&self, line: &Line) -> String {
         let name = short(&line.name);
@@ -53,15 +59,25 @@ impl Model {
         let more: Vec<String> = if others.is_empty() && line.gives == Gives::Names {
             let rest = first.labels.iter().filter(|&&(number, _)| Figure::Exactly(number) != figure);
             rest.map(|(number, name)| {
-                format!("“{}” in {}", short(name), chance(Figure::Exactly(*number), first).text())
+                format!("“{}” {}", short(name), how_often(&chance(Figure::Exactly(*number), first)))
             })
             .collect()
         } else {
-            others.iter().map(|it| format!("{} in {}", short(&it.name), chance(figure, it).text())).collect()
+            others
+                .iter()
+                .map(|it| format!("{} {}", short(&it.name), how_often(&chance(figure, it))))
+                .collect()
         };
 
-        let mut after =
-            String::from(if line.has_condition() { " of the rolls that count" } else { " of rolls" });
+        let lead = chance(figure, first);
+        // A rare chance reads “1 in 1,300”, which is no share of anything.
+        let (link, after) = match (lead.text().contains(" in "), line.has_condition()) {
+            (false, false) => ("in", " of rolls"),
+            (false, true) => ("in", " of the rolls that count"),
+            (true, false) => ("with a chance of", ""),
+            (true, true) => ("with a chance of", " among the rolls that count"),
+        };
+        let mut after = after.to_owned();
         if let Some(fraction) = fractions.and_then(|it| it.share(&|outcome| figure.counts(outcome))) {
             after += &if fraction.len() <= LONGEST_NAME {
                 format!(" (exactly {fraction})")
@@ -80,8 +96,8 @@ impl Model {
             !opening.is_empty() && (subject.starts_with("This ") || subject.starts_with("The "));
         let subject = if is_common_noun { subject.replacen('T', "t", 1) } else { subject };
         Some(Headline {
-            before: format!("{opening}{subject} {verb} in "),
-            figure: chance(figure, first),
+            before: format!("{opening}{subject} {verb} {link} "),
+            figure: lead,
             after: after + ".",
         })
     }

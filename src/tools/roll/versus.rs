@@ -3,7 +3,7 @@
 use super::Model;
 use super::declaration::ROLL;
 use super::figure::Figure;
-use super::headline::{hedged, short};
+use super::headline::{hedged, how_often, short};
 use crate::budget::Budget;
 use crate::diagnostic::{Cause, Diagnostic, Offer, Result};
 use crate::notation::{Gives, Line};
@@ -130,7 +130,9 @@ fn say_who_wins(model: &Model, section: &mut Section, is_estimate: bool) {
     if win != Value::Empty {
         let ([ours, theirs], opening) = (names(pair), model.sliders.opening(&model.sliders.numbers));
         let caveat = if is_estimate { " (an estimate)" } else { "" };
-        let after = format!(" of rolls{caveat}, ties in {} and loses in {}.", tie.text(), lose.text());
-        section.headline(format!("{opening}{ours} beats {theirs} in "), win, after);
+        let (link, share) =
+            if win.text().contains(" in ") { ("with a chance of", "") } else { ("in", " of rolls") };
+        let after = format!("{share}{caveat}, ties {} and loses {}.", how_often(&tie), how_often(&lose));
+        section.headline(format!("{opening}{ours} beats {theirs} {link} "), win, after);
     }
 }

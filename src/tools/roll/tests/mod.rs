@@ -90,10 +90,17 @@ fn the_answer_is_one_sentence() {
         ("3d6", &[("show", "at-most")], "3d6 is 10 or less in 50.0% of rolls."),
         ("d2000", &[("target", "1,001")], "d2000 reaches 1,001 in 50.0% of rolls."),
         ("2d6\nAxe: d12", &[("target", "10")], "2d6 reaches 10 in 16.7% of rolls; Axe in 25.0%."),
+        (
+            "3rd level: d8\nd6 # Dart",
+            &[("target", "5")],
+            "3rd level reaches 5 in 50.0% of rolls; Dart in 33.3%.",
+        ),
+        ("N = 2..9\nDamage for N: d2 + N", &[], "Damage for N reaches 4 in 50.0% of rolls."),
+        ("d4:\n1-3: miss\n4 or more is hit", &[], "d4 gives “miss” in 75.0% of rolls; “hit” in 25.0%."),
         ("d20+5 >= 15", &[], "d20+5 >= 15 is true in 55.0% of rolls."),
         ("d4: 1-3 miss, 4 hit", &[], "d4 gives “miss” in 75.0% of rolls; “hit” in 25.0%."),
         ("r = d6; r given r >= 3", &[], "r given r >= 3 reaches 5 in 50.0% of the rolls that count."),
-        ("1000d6 = 6000", &[], "1000d6 = 6000 is true in under 1 in 10³⁰⁰ of rolls."),
+        ("1000d6 = 6000", &[], "1000d6 = 6000 is true with a chance of under 1 in 10³⁰⁰."),
         (
             "d20\nd20",
             &[("view", "versus")],
@@ -233,7 +240,7 @@ fn a_program_moves_to_its_own_tool() {
             "{text}"
         );
     }
-    assert_eq!(first(&roll("2d6 # damage output", &[])).name, "damage output");
+    assert_eq!(first(&roll("2d6 # damage output", &[])).name, "2d6");
 }
 
 #[test]
