@@ -128,14 +128,19 @@ pub(crate) struct Sheet {
 impl Sheet {
     /// The header is the row that names most of `columns`, or failing that the first.
     pub(super) fn read(text: &str, columns: &[Column]) -> Result<Self> {
+        /// No title or row of data names three columns, so the search can stop there.
+        const SURE: usize = 2 * 3;
         let mut best = (0, DELIMITERS[0], 0);
-        for delimiter in DELIMITERS {
+        'search: for delimiter in DELIMITERS {
             for (at, row) in split(text, delimiter).take(MOST_TITLE_ROWS).map_while(Result::ok).enumerate() {
                 let named =
                     columns.iter().filter(|column| row.cells.iter().any(|it| column.rank(it).is_some()));
                 let score = 2 * named.count() + usize::from(at == 0 && row.filled() > 1);
                 if score > best.0 {
                     best = (score, delimiter, at);
+                }
+                if score >= SURE {
+                    break 'search;
                 }
             }
         }
