@@ -1,0 +1,92 @@
+"""Checks and times Oddsmith, and prints Markdown tables. `benches/run` builds what this needs."""
+
+import argparse
+import os
+import platform
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+from parts import PARTS, Verdict
+from timers import HERE, WrongAnswerError
+
+PAGE = HERE.parent / "docs/speed.md"
+
+
+def markdown(columns: list[str], rows: list[list[str]]) -> str:
+    def is_numeric(column: int) -> bool:
+        return all(re.fullmatch(r"[\d.,× →]+|over 10 s", row[column]) for row in rows)
+
+    rule = ["--:" if is_numeric(column) else "---" for column in range(len(columns))]
+    return "\n".join(f"| {' | '.join(cells)} |" for cells in [columns, rule, *rows])
+
+
+def targets(verdicts: list[Verdict]) -> str:
+    rows = [[it.what, it.target, it.measured, "met" if it.is_met else "**missed**"] for it in verdicts]
+    return markdown(["What", "Target", "Measured", "Verdict"], rows)
+
+
+def machine() -> str:
+    def version(program: str) -> str:
+        words = subprocess.check_output([program, "--version"], text=True, stderr=subprocess.DEVNULL).split()
+        return next(word for word in words if word[0].isdigit())
+
+    details = Path("/proc/cpuinfo")
+    model = re.search(r"model name\s*: (.*)", details.read_text()) if details.exists() else None
+    software = [platform.system(), f"Rust {version('rustc')}", f"Python {platform.python_version()}"]
+    if browser := os.environ.get("CHROMIUM"):
+        software.append(f"Chromium {version(browser)}")
+    processor = model[1] if model else platform.machine()
+    return f"Measured on {os.cpu_count()} cores of {processor}: {', '.join(software)}."
+
+
+def write(blocks: dict[str, str]) -> None:
+    """Replaces what stands between each block's pair of comments."""
+    text = PAGE.read_text()
+    for name, block in blocks.items():
+        start, end = f"<!-- bench {name} -->\n", "<!-- end -->"
+        before, rest = text.split(start)
+        text = f"{before}{start}{block}\n{rest[rest.index(end) :]}"
+    PAGE.write_text(text)
+
+
+def arguments() -> argparse.Namespace:
+    parser = argparse.ArgumentParser(
+        prog="./dev bench",
+        description="Checks and times the answers. A wrong one fails the run; a missed target doesn't.",
+        epilog="parts:\n" + "\n".join(f"  {name:12}{part.about}" for name, part in PARTS.items()),
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+    )
+    parser.add_argument(
+        "parts", nargs="*", choices=list(PARTS), metavar="PART", help="all, unless some are named"
+    )
+    parser.add_argument("--write", action="store_true", help="put the tables into docs/speed.md")
+    parser.add_argument("--needs", action="store_true", help=argparse.SUPPRESS)
+    return parser.parse_args()
+
+
+def main() -> None:
+    options = arguments()
+    chosen = {name: part for name, part in PARTS.items() if name in options.parts or not options.parts}
+    if options.needs:
+        print(*(part.needs for part in chosen.values()))
+        return
+    blocks, verdicts = {}, []
+    for name, part in chosen.items():
+        print(f"## {name}: {part.about}\n", flush=True)
+        result = part.measure()
+        blocks[name] = markdown(result.columns, result.rows)
+        verdicts += result.verdicts
+        print(blocks[name], end="\n\n", flush=True)
+    summary = f"{targets(verdicts)}\n\n{machine()}"
+    print(f"## Targets\n\n{summary}")
+    if options.write:
+        write(blocks | ({"targets": summary} if chosen == PARTS else {}))
+
+
+if __name__ == "__main__":
+    try:
+        main()
+    except WrongAnswerError as error:
+        sys.exit(f"Wrong answer: {error}")
