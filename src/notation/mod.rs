@@ -7,6 +7,7 @@ mod cheat_sheet;
 mod exact;
 mod lexer;
 mod parser;
+mod plain;
 mod ratio;
 mod reading;
 mod rule;
@@ -35,6 +36,7 @@ use crate::sim::Stream;
 pub(crate) struct Roll {
     script: Script,
     numbers: Vec<i64>,
+    plain: Option<plain::Plain>,
 }
 
 impl Roll {
@@ -46,7 +48,7 @@ impl Roll {
                 .hint("Type something like 2d8+1.")
                 .at(line.span()));
         }
-        Ok(Self { numbers: script.numbers(), script })
+        Ok(Self { numbers: script.numbers(), plain: plain::Plain::of(&script.lines[0].roll), script })
     }
 
     fn setting(&self) -> Setting<'_> {
@@ -62,7 +64,14 @@ impl Roll {
     }
 
     /// Adds the dice drawn and the operations done to `work`.
+    #[inline]
     pub fn play_counting(&self, stream: &mut Stream, work: &mut u64) -> Result<i64> {
+        let Some(plain) = self.plain else { return self.play_by_syntax(stream, work) };
+        *work += u64::from(plain.count) + 1;
+        Ok(plain.play(stream))
+    }
+
+    fn play_by_syntax(&self, stream: &mut Stream, work: &mut u64) -> Result<i64> {
         let mut roller = Roller::new(self.setting());
         let result = roller.play(stream)?;
         *work += roller.work();
