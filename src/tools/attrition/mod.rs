@@ -37,6 +37,8 @@ use crate::sim::{Chunk, Stream};
 
 /// The views of a campaign show at least this many battles.
 const FEWEST_BATTLES_SHOWN: i64 = 5;
+/// A view may compare a dozen cases. Their figures are pooled, so they need no whole bands.
+const ORCS_IN_AN_ALTERNATIVE: i64 = 10;
 
 pub(super) struct Model {
     band_size: i64,
@@ -80,6 +82,8 @@ struct Campaign<'a> {
     to_hit: i64,
     heal: bool,
     battles: i64,
+    /// How many orcs one trial plays.
+    orcs: i64,
 }
 
 impl Weapon {
@@ -102,11 +106,23 @@ fn blame(place: Option<usize>, error: &Diagnostic) -> Diagnostic {
 
 impl Model {
     fn campaign(&self) -> Campaign<'_> {
-        Campaign { weapon: &self.weapon, to_hit: self.to_hit, heal: self.heal, battles: self.battles }
+        Campaign {
+            weapon: &self.weapon,
+            to_hit: self.to_hit,
+            heal: self.heal,
+            battles: self.battles,
+            orcs: self.band_size,
+        }
+    }
+
+    /// The base for a case that is only there to compare with.
+    fn alternative(&self) -> Campaign<'_> {
+        Campaign { orcs: self.band_size.min(ORCS_IN_AN_ALTERNATIVE), ..self.campaign() }
     }
 
     fn long_campaign(&self, heal: bool) -> Campaign<'_> {
-        Campaign { heal, battles: self.battles.max(FEWEST_BATTLES_SHOWN), ..self.campaign() }
+        let base = if heal == self.heal { self.campaign() } else { self.alternative() };
+        Campaign { heal, battles: self.battles.max(FEWEST_BATTLES_SHOWN), ..base }
     }
 
     /// `a battle of 3 rounds`.

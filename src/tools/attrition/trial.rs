@@ -35,8 +35,11 @@ pub(super) struct Record {
 }
 
 impl Record {
-    pub fn of(Campaign { weapon, to_hit, heal, battles }: Campaign) -> Self {
-        Self { experiment: format!("{} on {to_hit}, {battles} battles, heal {heal}", weapon.dice), battles }
+    pub fn of(Campaign { weapon, to_hit, heal, battles, orcs }: Campaign) -> Self {
+        Self {
+            experiment: format!("{orcs} orcs, {} on {to_hit}, {battles} battles, heal {heal}", weapon.dice),
+            battles,
+        }
     }
 
     fn counter(&self, slot: usize) -> Counter {
@@ -202,7 +205,7 @@ pub(super) fn play(model: &Model, campaign: Campaign, chunk: &mut Chunk) -> Resu
     chunk.play(&record.experiment, |stream, counts| {
         let mut field = Field::new(model, campaign, stream);
         let (mut survivors, mut of_kind) = (0, [0; 2]);
-        for _ in 0..model.band_size {
+        for _ in 0..campaign.orcs {
             let points = field.hit_points()?;
             let battles = field.battles_survived(points)?;
             let lives = i64::from(battles == campaign.battles);

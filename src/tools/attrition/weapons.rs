@@ -10,13 +10,13 @@ use crate::number::percent;
 use crate::report::{Cell, Layout, Section, Table, Value};
 
 pub(super) fn by_weapon(model: &Model) -> Vec<Campaign<'_>> {
-    model.weapons.iter().map(|weapon| Campaign { weapon, ..model.campaign() }).collect()
+    model.weapons.iter().map(|weapon| Campaign { weapon, ..model.alternative() }).collect()
 }
 
 /// The five rolls nearest to the model's own.
 pub(super) fn by_roll_to_hit(model: &Model) -> Vec<Campaign<'_>> {
     let middle = model.to_hit.clamp(3, 19);
-    (middle - 2..=middle + 2).map(|to_hit| Campaign { to_hit, ..model.campaign() }).collect()
+    (middle - 2..=middle + 2).map(|to_hit| Campaign { to_hit, ..model.alternative() }).collect()
 }
 
 struct Case<'a> {
