@@ -8,6 +8,8 @@ use crate::odds::{Dist, NEGLIGIBLE};
 /// Builds totals that are accurate out to a given difficulty, sharing the sums that steps have in common.
 pub(super) struct Totals<'a> {
     highest_asked: i64,
+    /// Higher totals are counted as this one.
+    ceiling: i64,
     rule_of_one: bool,
     budget: &'a Budget,
     sums: Vec<(Vec<u32>, Dist)>,
@@ -16,7 +18,21 @@ pub(super) struct Totals<'a> {
 impl<'a> Totals<'a> {
     pub fn new(highest_asked: i64, rule_of_one: bool, budget: &'a Budget) -> Self {
         const LARGEST_PENALTY: i64 = 3;
-        Self { highest_asked: highest_asked + LARGEST_PENALTY, rule_of_one, budget, sums: Vec::new() }
+        // The Rule of One needs the lowest total of the most dice kept apart from the next.
+        const PAST_ALL_ONES: i64 = 40;
+        let highest_asked = highest_asked + LARGEST_PENALTY;
+        Self {
+            highest_asked,
+            ceiling: highest_asked.max(PAST_ALL_ONES),
+            rule_of_one,
+            budget,
+            sums: Vec::new(),
+        }
+    }
+
+    /// Keeps the totals beyond the highest difficulty apart, for curves and means.
+    pub fn in_full(self) -> Self {
+        Self { ceiling: i64::MAX, ..self }
     }
 
     pub fn of(&mut self, dice: &StepDice) -> Result<Dist> {
@@ -51,6 +67,7 @@ impl<'a> Totals<'a> {
             let rarest = sum.at_least(self.highest_asked);
             sum.trimmed(NEGLIGIBLE * rarest)
         };
+        let sum = if sum.max() > self.ceiling { sum.map(|total| total.min(self.ceiling)) } else { sum };
         self.sums.push((sides.to_vec(), sum));
         Ok(self.sums.len() - 1)
     }

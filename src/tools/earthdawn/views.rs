@@ -60,7 +60,7 @@ pub(super) fn table(model: &Model, section: &mut Section, budget: &Budget) -> Re
 }
 
 pub(super) fn curve(model: &Model, section: &mut Section, budget: &Budget) -> Result<()> {
-    let mut totals = totals(model, budget);
+    let mut totals = totals(model, budget).in_full();
     lead_with_focus(model, &mut totals, section)?;
     let dice = model.dice(model.edition, model.focus);
     let total = totals.of(&dice)?;
