@@ -12,7 +12,7 @@ const REPLY = { exact: 3, trials: 4, sample: 5 };
 const WORK = { exact: 0, trials: 1, sample: 2 };
 const CHUNK_TRIALS = 1000;
 const CHUNKS_IN_A_BATCH = 100;
-const PATIENCE_MILLISECONDS = 1200;
+const PATIENCE_MILLISECONDS = 700;
 
 const varint = (number) => (number < 128 ? [number] : [(number % 128) + 128, ...varint(Math.floor(number / 128))]);
 const string = (text) => [...varint(Buffer.byteLength(text)), ...Buffer.from(text)];
@@ -54,7 +54,7 @@ function harness() {
         times.push(performance.now() - before);
         megabytes ??= memory.buffer.byteLength / 1e6;
       } while (job.patience && (times.length < 3 || performance.now() - start < job.patience));
-      post({ first: times[0], best: times.reduce((a, b) => Math.min(a, b)), megabytes, reply });
+      post({ first: times[0], second: times[1], best: times.reduce((a, b) => Math.min(a, b)), megabytes, reply });
     };
     post("ready");
   };
@@ -136,7 +136,7 @@ async function timeSharing(page, { tool, keys, workers }) {
     const everyone = (work) => Promise.all(Array.from({ length: workers }, (_, worker) => work(worker)));
     await everyone((worker) => window.ask(worker, { request }));
     const times = [];
-    while (times.length < 5) {
+    while (times.length < 3) {
       const [queue, start] = [[...batches], performance.now()];
       await everyone(async (worker) => {
         while (queue.length) {
@@ -146,7 +146,7 @@ async function timeSharing(page, { tool, keys, workers }) {
       });
       times.push(performance.now() - start);
     }
-    return { first: times[0], best: Math.min(...times), megabytes: null };
+    return { first: times[0], second: times[1], best: Math.min(...times), megabytes: null };
   };
   return page.evaluate(share, { request: asking(tool, keys), batches, workers, expected: REPLY.trials });
 }

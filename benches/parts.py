@@ -157,29 +157,19 @@ def simulation() -> Result:
 
 def games() -> Result:
     questions = [case(tool, view=view) for tool, view in DEFAULT_VIEWS.items()]
-    slim, whole = (
-        dict(zip(DEFAULT_VIEWS, timers.chromium(questions, slim=it), strict=True)) for it in (True, False)
-    )
-    rows = [
-        [
-            f"`{it.tool}`",
-            *map(figure, [slim[it.tool].first, whole[it.tool].first, whole[it.tool].best, native(it).best]),
-        ]
-        for it in questions
-    ]
-    first = {tool: max(slim[tool].first, whole[tool].first) for tool in DEFAULT_VIEWS}
+    engines = zip(questions, timers.chromium(questions, slim=True), timers.chromium(questions), strict=True)
+    rows, first, second = [], {}, {}
+    for question, slim, whole in engines:
+        times = [slim.first, slim.second, whole.first, whole.second, whole.best, native(question).best]
+        rows.append([f"`{question.tool}`", *map(figure, times)])
+        first[question.tool] = max(slim.first, whole.first)
+        second[question.tool] = max(slim.second, whole.second)
     verdicts = [
-        at_most("A game's default view, first answer", FRAME_MS, " ms", first),
-        at_most(
-            "A game's default view, later answers",
-            FRAME_MS,
-            " ms",
-            {tool: it.best for tool, it in whole.items()},
-        ),
+        at_most("A game's default view, while its code compiles", FRAME_MS, " ms", first),
+        at_most("A game's default view, the next time", FRAME_MS, " ms", second),
     ]
-    return Result(
-        ["Game", "First in a slim engine, ms", "First, ms", "Best, ms", "Native, ms"], rows, verdicts
-    )
+    columns = ["Game", "Slim first, ms", "Slim second", "First", "Second", "Best", "Native"]
+    return Result(columns, rows, verdicts)
 
 
 def ladder_chart(positions: int) -> str:

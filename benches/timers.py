@@ -8,6 +8,7 @@ import sys
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
+from itertools import batched
 from pathlib import Path
 from typing import Any
 
@@ -28,6 +29,7 @@ class WrongAnswerError(Exception):
 class Timing:
     first: float
     """Milliseconds for the first answer of a fresh process or worker."""
+    second: float
     best: float
     """Milliseconds for the fastest of many answers."""
     megabytes: float | None
@@ -85,8 +87,9 @@ def run(*command: str | Path, given: str | None = None, seconds: float | None = 
     return json.loads(done.stdout)
 
 
-def fastest(runs: list[dict[str, Any]]) -> Timing:
-    return Timing(min(it["first"] for it in runs), min(it["best"] for it in runs), runs[0]["megabytes"])
+def fastest(runs: Sequence[dict[str, Any]]) -> Timing:
+    first, second, best = (min(it[key] for it in runs) for key in ("first", "second", "best"))
+    return Timing(first, second, best, runs[0]["megabytes"])
 
 
 @cache
@@ -122,8 +125,9 @@ def chromium(questions: list[Case], workers: int | None = None, *, slim: bool = 
             "workers": workers,
         }
 
-    figures = run("node", HERE / "chromium.mjs", given=json.dumps([described(it) for it in questions]))
-    return [Timing(**it) for it in figures]
+    cases = [described(it) for it in questions for _ in range(FRESH_PROCESSES)]
+    runs = run("node", HERE / "chromium.mjs", given=json.dumps(cases))
+    return [fastest(repeats) for repeats in batched(runs, FRESH_PROCESSES, strict=True)]
 
 
 def peer(name: str, workload: str) -> float:

@@ -44,7 +44,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     Ok(())
 }
 
-/// The time and peak memory of the first run, the time of the fastest, and the first run's result.
+/// The times of the first, second and fastest runs, with the peak memory and the result of the first.
 fn time<T>(work: impl Fn() -> T) -> (Value, T) {
     let run = || {
         let start = Instant::now();
@@ -54,9 +54,10 @@ fn time<T>(work: impl Fn() -> T) -> (Value, T) {
     let start = Instant::now();
     let (first, result) = run();
     let megabytes = peak_megabytes();
-    let later = (1..).take_while(|&runs| runs < FEWEST_RUNS || start.elapsed() < PATIENCE);
-    let best = later.map(|_| run().0).fold(first, f64::min);
-    (json!({"first": first, "best": best, "megabytes": megabytes}), result)
+    let second = run().0;
+    let later = (2..).take_while(|&runs| runs < FEWEST_RUNS || start.elapsed() < PATIENCE);
+    let best = later.map(|_| run().0).fold(first.min(second), f64::min);
+    (json!({"first": first, "second": second, "best": best, "megabytes": megabytes}), result)
 }
 
 /// The whole process's resident memory at its highest. Only Linux tells.
