@@ -18,7 +18,7 @@ pub(super) fn led_cell(model: &Model, check: &Check, leader: usize, aid: Aid) ->
 }
 
 /// The percentage points that `more` aid adds to `less`.
-fn gain(check: &Check, leader: usize, less: Aid, more: Aid) -> Result<f64> {
+pub(super) fn gain(check: &Check, leader: usize, less: Aid, more: Aid) -> Result<f64> {
     const ROUNDING: f64 = 1e-14;
     let (low, high) = (check.led(leader, less)?, check.led(leader, more)?);
     Ok(if high - low <= ROUNDING * high { 0.0 } else { (high - low) * 100.0 })

@@ -66,13 +66,13 @@ pub(in crate::tools) const DECLARATION: Declaration = Declaration {
     name: "group-check",
     title: "Group checks",
     summary: "Eight ways to settle one check for a whole party, in Stars or Worlds Without Number.",
-    params: &[PARTY, TARGET, DIFFICULTY, ROLL, MAX_BONUS, LEADER, WEAKEST, DICE, REROLL],
+    params: &[TARGET, DIFFICULTY, PARTY, ROLL, MAX_BONUS, LEADER, WEAKEST, DICE, REROLL],
     views: &[
-        View { id: "house", label: "House rules", title: "Will the party pull it off?" },
+        View { id: "house", label: "Odds", title: "Will the party pull it off?" },
         View { id: "rules", label: "All rules", title: "Which rule leaves the result in doubt?" },
         View { id: "aid", label: "Aid", title: "What is aid worth?" },
-        View { id: "leader", label: "Who rolls", title: "Who should lead?" },
-        View { id: "count", label: "Successes", title: "How many of us succeed?" },
+        View { id: "leader", label: "Leader", title: "Who should lead?" },
+        View { id: "count", label: "Count", title: "How many of us succeed?" },
     ],
     presets: &[
         Preset {

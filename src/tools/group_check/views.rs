@@ -6,7 +6,7 @@ use super::exact::Check;
 use super::rules::{Adept, Aid, RULES};
 use super::{Model, trial};
 use crate::diagnostic::Result;
-use crate::number::{grouped, listed, percent, signed};
+use crate::number::{decimal, grouped, listed, percent, signed};
 use crate::odds::Dist;
 use crate::question::value::as_ranges;
 use crate::report::{Distribution, Layout, Measure, Odds, Section, Table, Value};
@@ -43,6 +43,14 @@ pub(super) fn house(model: &Model, checks: &[Check], section: &mut Section) -> R
             together,
             format!(" of checks, or {one} if one success is enough."),
         );
+        let gain = |leader| aid::gain(check, leader, Aid::None, Aid::Capped).map(decimal);
+        section.say(format!(
+            "{} rolls if all must pass, and aid adds {} points. {} rolls if one is enough, and aid adds {}.",
+            model.party[least].label(),
+            gain(least)?,
+            model.party[most].label(),
+            gain(most)?,
+        ));
     }
 
     let columns = ["Difficulty", Adept::Least.case(), Adept::Most.case()];
@@ -59,12 +67,8 @@ pub(super) fn house(model: &Model, checks: &[Check], section: &mut Section) -> R
     }
     section.table(by_difficulty(table, vec![1, 2]));
     if model.party.len() > 1 {
-        section.say(format!(
-            "If all must pass, as in sneaking, {} rolls. If one success is enough, as in tracking, {} rolls. {}",
-            model.party[least].label(),
-            model.party[most].label(),
-            aid::rule_in_words(model),
-        ));
+        let cases = "All must pass when sneaking, and one success is enough when tracking.";
+        section.say(format!("{cases} {}", aid::rule_in_words(model)));
     }
     let title = format!("Who rolls against {against}, and what aid is worth");
     let mut table = Table::new("who-rolls", title, &[&["Case"], &aid::COLUMNS[..4]].concat());
@@ -80,6 +84,11 @@ pub(super) fn house(model: &Model, checks: &[Check], section: &mut Section) -> R
 pub(super) fn rules(model: &Model, checks: &[Check], sum: &Dist, section: &mut Section) -> Result<()> {
     let mut table = Table::new("rules", "Chance of success by rule and difficulty", &["Rule"]);
     table.columns.extend(model.difficulties.iter().map(i64::to_string));
+    let has_bars = checks.len() <= MOST_BARS_IN_A_GROUP;
+    if has_bars {
+        // The chart's key shows bare numbers.
+        table.title = format!("Each rule against difficulty {}", listed(&table.columns[1..]));
+    }
     let columns = ["Rule", "Over 95% at", "In doubt at", "Under 5% at"];
     let mut doubts = Table::new("doubt", "Difficulties that each rule leaves in doubt", &columns);
     let mut at_target = Vec::new();
@@ -109,7 +118,7 @@ pub(super) fn rules(model: &Model, checks: &[Check], sum: &Dist, section: &mut S
         low => format!("Against {against}, the choice of rule moves the party's chance from {low} to "),
     };
     section.headline(before, Value::Chance(high), ".");
-    section.table(table.laid_out(if checks.len() <= MOST_BARS_IN_A_GROUP {
+    section.table(table.laid_out(if has_bars {
         Layout::Bars { series: (1..=checks.len()).collect(), y_label: "Chance of success".to_owned() }
     } else {
         Layout::Heat {
