@@ -157,19 +157,20 @@ def simulation() -> Result:
 
 def games() -> Result:
     questions = [case(tool, view=view) for tool, view in DEFAULT_VIEWS.items()]
-    engines = zip(questions, timers.chromium(questions, slim=True), timers.chromium(questions), strict=True)
+    engines = {"Slim": timers.chromium(questions, slim=True)} if timers.has_slim_engines() else {}
+    engines["Whole"] = timers.chromium(questions)
     rows, first, second = [], {}, {}
-    for question, slim, whole in engines:
-        times = [slim.first, slim.second, whole.first, whole.second, whole.best, native(question).best]
-        rows.append([f"`{question.tool}`", *map(figure, times)])
-        first[question.tool] = max(slim.first, whole.first)
-        second[question.tool] = max(slim.second, whole.second)
+    for question, *timings in zip(questions, *engines.values(), strict=True):
+        times = [time for it in timings for time in (it.first, it.second)]
+        rows.append([f"`{question.tool}`", *map(figure, [*times, timings[-1].best, native(question).best])])
+        first[question.tool] = max(it.first for it in timings)
+        second[question.tool] = max(it.second for it in timings)
     verdicts = [
         at_most("A game's default view, while its code compiles", FRAME_MS, " ms", first),
         at_most("A game's default view, the next time", FRAME_MS, " ms", second),
     ]
-    columns = ["Game", "Slim first, ms", "Slim second", "First", "Second", "Best", "Native"]
-    return Result(columns, rows, verdicts)
+    columns = [f"{engine} {run}, ms" for engine in engines for run in ("first", "second")]
+    return Result(["Game", *columns, "Whole best, ms", "Native, ms"], rows, verdicts)
 
 
 def ladder_chart(positions: int) -> str:

@@ -110,6 +110,11 @@ def kernel(name: str, means: list[float], tolerance: float = TOLERANCE) -> Timin
     return fastest(runs)
 
 
+def has_slim_engines() -> bool:
+    """A site may be built with the whole engine alone."""
+    return Path(os.environ["ODDSMITH_WORKER"], "earthdawn_bg.wasm").exists()
+
+
 def chromium(questions: list[Case], workers: int | None = None, *, slim: bool = False) -> list[Timing]:
     """Times inside one worker, or with `workers`, from the page that shares trials out among them."""
 
