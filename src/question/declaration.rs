@@ -60,6 +60,8 @@ pub(crate) struct Param {
     pub default: &'static str,
     /// What the empty field of an optional parameter stands for, such as "none".
     pub if_empty: &'static str,
+    /// Whether the report says which number the empty field stands for.
+    pub is_implied: bool,
     /// The views whose form shows it; none means all.
     pub views: &'static [&'static str],
     /// Whether the form folds it away.
@@ -124,7 +126,17 @@ pub(crate) enum Kind {
 
 impl Param {
     pub const fn new(key: &'static str, label: &'static str, kind: Kind, default: &'static str) -> Self {
-        Self { key, label, help: "", kind, default, if_empty: "none", views: &[], rare: false }
+        Self {
+            key,
+            label,
+            help: "",
+            kind,
+            default,
+            if_empty: "none",
+            is_implied: false,
+            views: &[],
+            rare: false,
+        }
     }
 
     pub const fn help(self, help: &'static str) -> Self {
@@ -133,6 +145,10 @@ impl Param {
 
     pub const fn if_empty(self, if_empty: &'static str) -> Self {
         Self { if_empty, ..self }
+    }
+
+    pub const fn implied(self, if_empty: &'static str) -> Self {
+        Self { if_empty, is_implied: true, ..self }
     }
 
     pub const fn only_in(self, views: &'static [&'static str]) -> Self {

@@ -71,6 +71,8 @@ pub(crate) struct Section {
     pub headline: Option<Headline>,
     pub blocks: Vec<Block>,
     pub notes: Vec<Diagnostic>,
+    /// The numbers that empty fields stood for, by key.
+    pub implied: Vec<(String, i64)>,
 }
 
 impl Section {
@@ -82,6 +84,22 @@ impl Section {
         after: impl Into<String>,
     ) {
         self.headline = Some(Headline { before: before.into(), figure: figure.into(), after: after.into() });
+    }
+
+    pub fn imply(&mut self, key: &str, number: i64) {
+        self.implied.push((key.to_owned(), number));
+    }
+
+    /// The number that the empty field for `key` stood for, which may be a chart's target.
+    pub fn implied(&self, key: &str) -> Option<f64> {
+        let stated =
+            self.implied.iter().find(|(implied, _)| implied == key).map(|&(_, number)| number as f64);
+        stated.or_else(|| {
+            self.blocks.iter().find_map(|block| match block {
+                Block::Odds(Odds { target: Some(target), .. }) if target.key == key => Some(target.value),
+                _ => None,
+            })
+        })
     }
 
     pub fn say(&mut self, text: impl Into<String>) {

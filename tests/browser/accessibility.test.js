@@ -37,7 +37,7 @@ for (const [colorScheme, device] of [["light", PHONE], ["dark", DESKTOP]]) {
     const page = await app.open(t, "#/v1/roll?q=2d6+*", { ...device, colorScheme });
     await assertAccessible(page, "an error");
     await field(page, "Your roll").fill("2d6");
-    for (const name of ["QR code", "Embed", "Export", "Save"]) {
+    for (const name of ["QR", "Embed", "Export", "Save"]) {
       await button(page, name).click();
       await assertAccessible(page, name);
       await page.keyboard.press("Escape");

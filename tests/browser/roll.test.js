@@ -80,7 +80,7 @@ test("Share copies the whole address", async (t) => {
 test("a link too long for a chat or a QR code says so", async (t) => {
   const numbers = Array.from({ length: 1500 }, (_, n) => (n * n * 7919) % 100_003);
   const page = await app.open(t, `#/v1/program?q=output d{${numbers}}`);
-  await button(page, "QR code").click();
+  await button(page, "QR").click();
   assert.match(await page.getByRole("dialog").textContent(), /too long for a QR code.*too long for some chat apps/s);
 });
 

@@ -9,7 +9,7 @@ const PLANNED: &[&str] = &["flow", "odds", "modifier", "accuracy"];
 pub(super) const AFTER: Param =
     Param::new("after", "After this many rolls", Kind::Slider { min: 0, max: 60 }, "")
         .help("The moment that the flow chart shows.")
-        .if_empty("all the rolls")
+        .implied("all the rolls")
         .only_in(&["flow"]);
 
 pub(super) const ROLLS: Param = Param::new("rolls", "Rolls", Kind::Limit { min: 1, max: MOST_ROLLS }, "10")

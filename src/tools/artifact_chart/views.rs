@@ -43,6 +43,9 @@ fn chances(fate: &Fate) -> Vec<f64> {
 
 pub(super) fn flow(model: &Model, section: &mut Section, budget: &Budget) -> Result<()> {
     let plan = plan_shown(model);
+    if let Some(rolls) = plan.rolls {
+        section.imply(super::AFTER.key, crate::number::signed(rolls));
+    }
     let chain = plan.chain(budget)?;
     let fate = chain.after(plan.rolls, plan.period, budget)?;
     let (prospect, chances) = (chain.prospect(&fate), chances(&fate));

@@ -4,31 +4,27 @@ pub(in crate::tools) const ABOUT: &str = include_str!("about.md");
 
 pub(super) const FOCUS: Param = Param::new("focus", "Your step", Kind::Whole { min: 1, max: 100 }, "")
     .help("The step that the headline and the curve show.")
-    .if_empty("from the table")
+    .implied("from the table")
     .only_in(&["table", "curve", "levels", "quirks", "accuracy"]);
 
 pub(super) const TARGET: Param =
     Param::new("target", "Your difficulty", Kind::Whole { min: 1, max: 300 }, "")
         .help("The difficulty that the headline speaks of.")
-        .if_empty("from the table");
+        .implied("from the table");
 
 pub(super) const CHANCE: Param = Param::new("chance", "Chance wanted", Kind::Chance, "1/2")
     .help("Such as 1/2 or 90%.")
     .only_in(&["needed"]);
 
 pub(super) const STEP: Param =
-    Param::new("step", "Steps in the table", Kind::Wholes { min: 1, max: 100, most: 100 }, "4..40")
+    Param::new("step", "Table’s steps", Kind::Wholes { min: 1, max: 100, most: 100 }, "4..40")
         .help("One step, a list or a range.")
         .only_in(&["table", "curve", "quirks", "accuracy"]);
 
-pub(super) const DIFFICULTY: Param = Param::new(
-    "difficulty",
-    "Difficulties in the table",
-    Kind::Wholes { min: 1, max: 300, most: 300 },
-    "4..40",
-)
-.help("One difficulty, a list or a range.")
-.only_in(&["table", "needed", "quirks", "accuracy"]);
+pub(super) const DIFFICULTY: Param =
+    Param::new("difficulty", "Table’s difficulties", Kind::Wholes { min: 1, max: 300, most: 300 }, "4..40")
+        .help("One difficulty, a list or a range.")
+        .only_in(&["table", "needed", "quirks", "accuracy"]);
 
 pub(super) const EDITION: Param =
     Param::new("edition", "Edition", Kind::Choice(&[("1", "First"), ("3", "Third"), ("4", "Fourth")]), "3")

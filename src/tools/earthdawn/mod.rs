@@ -77,6 +77,8 @@ impl Tool for Model {
     }
 
     fn exact(&self, view: &str, section: &mut Section, budget: &Budget) -> Result<()> {
+        section.imply(FOCUS.key, self.focus);
+        section.imply(TARGET.key, self.target);
         match view {
             "table" => views::table(self, section, budget),
             "curve" => views::curve(self, section, budget),

@@ -26,11 +26,11 @@ pub(super) const PARTY: Param = Param::new(
 pub(super) const TARGET: Param =
     Param::new("target", "Your difficulty", Kind::Whole { min: -100, max: 1000 }, "")
         .help("The difficulty that the headline speaks of.")
-        .if_empty("from the table");
+        .implied("from the table");
 
 pub(super) const DIFFICULTY: Param = Param::new(
     "difficulty",
-    "Difficulties in the table",
+    "Table’s difficulties",
     Kind::Wholes { min: -100, max: 1000, most: 100 },
     "6,8,10,12",
 )

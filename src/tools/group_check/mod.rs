@@ -58,6 +58,7 @@ impl Tool for Model {
     }
 
     fn exact(&self, view: &str, section: &mut Section, budget: &Budget) -> Result<()> {
+        section.imply(TARGET.key, self.difficulties[self.target]);
         let totals = Totals::new(self, budget)?;
         let checks = (0..self.difficulties.len()).map(|at| totals.check(at)).collect::<Result<Vec<_>>>()?;
         match view {

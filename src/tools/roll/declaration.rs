@@ -4,12 +4,12 @@ use crate::question::{Declaration, Kind, Language, Param, View};
 
 pub(in crate::tools) const ABOUT: &str = include_str!("about.md");
 
-pub(super) const ROLL: Param = Param::new("q", "Roll", Kind::Source(Language::Notation), "4d6kh3")
+pub(super) const ROLL: Param = Param::new("q", "Your roll", Kind::Source(Language::Notation), "4d6kh3")
     .help("Dice as you would type them at the table. One roll a line compares them.");
 
 pub(super) const TARGET: Param = Param::new("target", "Target", Kind::Real { min: -1e12, max: 1e12 }, "")
     .help("The result to reach.")
-    .if_empty("the average")
+    .implied("the average")
     .only_in(&["odds"]);
 
 pub(super) const DIALECT: Param = Param::new(

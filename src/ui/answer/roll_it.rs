@@ -37,7 +37,7 @@ pub(in crate::ui) fn roll_it() -> AnyView {
         <section class="panel roll-it" aria-labelledby="roll-it">
             <h2 id="roll-it">"Roll it"</h2>
             {vec![
-                group("row", vec![button("Once", "primary", roll_once), run(1000), run(20_000)]),
+                group("row spread", vec![button("Once", "primary", roll_once), run(1000), run(20_000)]),
                 playthrough(),
                 live(verdict),
                 group("fields", vec![field(&TRIALS), field(&SEED)]),

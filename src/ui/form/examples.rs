@@ -18,7 +18,7 @@ pub(super) fn presets(declaration: &'static Declaration) -> AnyView {
     }
     let preset_button =
         |preset: &'static Preset| button(preset.label, "chip", move || open(state, preset.keys));
-    group("row", declaration.presets.iter().map(preset_button).collect())
+    group("row chips", declaration.presets.iter().map(preset_button).collect())
 }
 
 /// For tools that take a roll or a program.

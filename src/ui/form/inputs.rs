@@ -5,6 +5,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use leptos::prelude::*;
 
 use super::has_error;
+use crate::number::{decimal, rounded};
 use crate::question::{Kind, Param, value};
 use crate::ui::controls::{button, group, named_button};
 use crate::ui::state::State;
@@ -15,6 +16,8 @@ pub(super) struct Binding {
     pub text: Signal<String>,
     pub set: Callback<String>,
     pub is_wrong: Signal<bool>,
+    /// The number that an empty text stands for.
+    pub implied: Signal<Option<f64>>,
     /// The ids of its error and its help.
     pub described_by: StoredValue<Option<String>>,
 }
@@ -27,12 +30,23 @@ impl Binding {
             text: Signal::derive(move || state.text(&key.read_value())),
             set: Callback::new(move |value: String| state.edit(&key.get_value(), &value)),
             is_wrong: Signal::derive(move || has_error(state, &key.read_value())),
+            implied: Signal::derive(move || state.report().sections.first()?.implied(&key.read_value())),
             described_by,
         }
     }
 
     pub fn local(text: Signal<String>, set: Callback<String>) -> Self {
-        Self { text, set, is_wrong: false.into(), described_by: StoredValue::new(None) }
+        Self {
+            text,
+            set,
+            is_wrong: false.into(),
+            implied: Signal::derive(|| None),
+            described_by: StoredValue::new(None),
+        }
+    }
+
+    fn number(self) -> Option<i64> {
+        value::whole(&self.text.get()).ok().or_else(|| self.implied.get().map(rounded))
     }
 }
 
@@ -64,8 +78,13 @@ pub(super) fn labelled(param: &'static Param, binding: Binding) -> AnyView {
         Kind::Switch => return switch(param.label, binding),
         Kind::Choice(options) if are_few(options) => return segments(param.label, options, binding),
         Kind::Choice(options) => menu(&id, options.to_vec(), "", binding),
-        Kind::Whole { min, max } if max - min <= 10_000 && !param.default.is_empty() => {
+        Kind::Whole { min, max }
+            if max - min <= 10_000 && (param.is_implied || !param.default.is_empty()) =>
+        {
             stepper(param.label, text(mode(min)), (min, max), binding)
+        }
+        Kind::Real { min, max } if param.is_implied => {
+            stepper(param.label, text("text"), (rounded(min), rounded(max)), binding)
         }
         Kind::Limit { min, max } => stepper(param.label, text("text"), (min, max), binding),
         Kind::Whole { min, .. } => text(mode(min)),
@@ -95,7 +114,7 @@ pub(super) fn text_box(
             id=id.to_owned()
             type="text"
             inputmode=mode
-            placeholder=placeholder
+            placeholder=move || binding.implied.get().map_or_else(|| placeholder.to_owned(), decimal)
             autocomplete="off"
             autocapitalize="off"
             spellcheck="false"
@@ -111,7 +130,7 @@ pub(super) fn text_box(
 
 fn stepper(label: &str, text_box: AnyView, (min, max): (i64, i64), binding: Binding) -> AnyView {
     let step = move |by: i64| {
-        let now = value::whole(&binding.text.get_untracked()).unwrap_or(0);
+        let now = untrack(|| binding.number()).unwrap_or(0);
         binding.set.run(now.saturating_add(by).clamp(min, max).to_string());
     };
     let lower = named_button("−", format!("Lower {label}"), "", move || step(-1));
@@ -120,9 +139,8 @@ fn stepper(label: &str, text_box: AnyView, (min, max): (i64, i64), binding: Bind
 
 pub(super) fn range(label: String, ends: Signal<(i64, i64)>, binding: Binding) -> AnyView {
     let number = move || {
-        // The browser clamps the value, so it must be set again after the ends.
-        ends.track();
-        value::whole(&binding.text.get()).unwrap_or(0).to_string()
+        // The browser clamps the value, so it must be set again whenever the ends change.
+        binding.number().unwrap_or(ends.get().1).to_string()
     };
     view! {
         <input

@@ -28,10 +28,14 @@ pub(super) fn form(declaration: &'static Declaration) -> AnyView {
     let insists =
         Memo::new(move |_| declaration.params.iter().any(|param| is_rare(param) && is_in_force(param)));
     let rare = move || fold("More options", insists.into(), move || fields(declaration, Box::new(is_rare)));
+    let is_usual = move |param: &Param| !param.rare && is_shown(state, param);
+    let is_slider = |param: &Param| matches!(param.kind, Kind::Slider { .. });
     let parts = vec![
-        examples::presets(declaration),
+        // Sliders come first, to be on a phone's screen together with the chart that they move.
         sliders::sliders(),
-        fields(declaration, Box::new(move |param| !param.rare && is_shown(state, param))),
+        fields(declaration, Box::new(move |param| is_usual(param) && is_slider(param))),
+        examples::presets(declaration),
+        fields(declaration, Box::new(move |param| is_usual(param) && !is_slider(param))),
         when(move || declaration.params.iter().any(is_rare), rare),
         examples::gallery(declaration),
     ];

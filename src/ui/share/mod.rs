@@ -30,12 +30,12 @@ pub(super) fn actions(dialog: RwSignal<Option<Dialog>>) -> AnyView {
     let opener = |label, wanted| button(label, "", move || dialog.set(Some(wanted)));
     let buttons = vec![
         button("Share", "primary", move || share(state, dialog)),
-        opener("QR code", Dialog::Link),
+        opener("QR", Dialog::Link),
         opener("Embed", Dialog::Embed),
         opener("Export", Dialog::Export),
         opener("Save", Dialog::Saved),
     ];
-    view! { <section class="panel" aria-labelledby="pass-on"><h2 id="pass-on">"Pass it on"</h2>{group("row", buttons)}</section> }.into_any()
+    view! { <section class="panel" aria-labelledby="pass-on"><h2 id="pass-on">"Pass it on"</h2>{group("row spread", buttons)}</section> }.into_any()
 }
 
 fn chat_warning(address: &str) -> Option<String> {
