@@ -86,6 +86,8 @@ pub(crate) enum Cause {
     Work,
     /// The answer is too large to hold; more effort won't help, but a simulation may.
     Size,
+    /// This build lacks code that the question needs.
+    SlimBuild,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]

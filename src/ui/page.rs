@@ -2,7 +2,7 @@
 
 use leptos::prelude::*;
 
-use super::browser::offline;
+use super::browser::{offline, scroll_box_to};
 use super::controls::{button, delivered, fold, group, live, markup, message, nothing, paragraph, when};
 use super::state::{Status, link_to, use_state};
 use super::{answer, form, share};
@@ -90,7 +90,14 @@ pub(super) fn view_tabs(declaration: &'static Declaration) -> AnyView {
         view! { <button type="button" aria-current=is_current on:click=choose>{view.label}</button> }
             .into_any()
     });
-    view! { <nav class="tabs" aria-label="Views">{tabs.collect::<Vec<_>>()}</nav> }.into_any()
+    let strip = NodeRef::<leptos::html::Nav>::new();
+    Effect::new(move || {
+        state.view.track();
+        if let Some(strip) = strip.get() {
+            request_animation_frame(move || scroll_box_to(&strip, "[aria-current]"));
+        }
+    });
+    view! { <nav class="tabs" aria-label="Views" node_ref=strip>{tabs.collect::<Vec<_>>()}</nav> }.into_any()
 }
 
 #[component]

@@ -126,10 +126,14 @@ impl Pool {
         (self.on_event)(Event::Failed(failure(message)));
     }
 
-    fn load_engine(&self, tool: String) {
+    /// Loads an engine that serves `tool`, or with none, the whole engine.
+    fn load_engine(&self, tool: Option<String>) {
         let pool = self.clone();
         wasm_bindgen_futures::spawn_local(async move {
-            let engine = pool.engines.quickest_for(&tool).await;
+            let engine = match tool {
+                Some(tool) => pool.engines.quickest_for(&tool).await,
+                None => pool.engines.whole().await,
+            };
             pool.shared.borrow_mut().is_loading = false;
             let Some(engine) = pool.engines.whole_if_loaded().or(engine) else {
                 return pool.fail(NOT_DOWNLOADED);
@@ -150,7 +154,7 @@ impl Pool {
         let Some((question, run)) = &mut shared.run else { return Ok(()) };
         let Some(engine) = shared.engine.as_ref().filter(|engine| engine.serves(question.tool())) else {
             if !std::mem::replace(&mut shared.is_loading, true) {
-                self.load_engine(question.tool().to_owned());
+                self.load_engine(Some(question.tool().to_owned()));
             }
             return Ok(());
         };
@@ -174,7 +178,13 @@ impl Pool {
 
     fn receive(&self, id: u64, reply: Option<Reply>) {
         let Some(reply) = reply else { return self.replace(id) };
+        let needs_whole_engine = matches!(reply, Reply::NeedsWholeEngine);
         let events = self.shared.borrow_mut().receive(id, reply);
+        if needs_whole_engine {
+            let mut shared = self.shared.borrow_mut();
+            (shared.engine, shared.is_loading) = (None, true);
+            self.load_engine(None);
+        }
         self.hand_out();
         events.into_iter().for_each(|event| (self.on_event)(event));
     }

@@ -36,6 +36,7 @@ pub(super) enum Reply {
     /// The share of the budget that is spent. More replies follow.
     Progress(f64),
     TooHeavy,
+    NeedsWholeEngine,
     Exact {
         report: Packed,
         chunks: u64,

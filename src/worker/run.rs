@@ -93,6 +93,10 @@ impl Run {
         let is_light_only = self.pace == Pace::LightOnly;
         let events = match (reply, &mut self.stage) {
             (Reply::Progress(share), Stage::Calculating) => return vec![Event::Progress(share)],
+            (Reply::NeedsWholeEngine, _) => {
+                self.stage = Stage::Asking;
+                return Vec::new();
+            }
             (Reply::TooHeavy, _) => vec![Event::Held],
             (Reply::Exact { report, chunks }, _) => {
                 let answer = Event::Answer { report, is_final: chunks == 0 };

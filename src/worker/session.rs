@@ -3,6 +3,7 @@
 use super::errand;
 use super::protocol::{Packed, Reply, Request, Work};
 use crate::budget::{Budget, USUAL_STEPS};
+use crate::diagnostic::Cause;
 use crate::question::Question;
 use crate::report::Report;
 use crate::tools::{Engine, Job};
@@ -64,6 +65,9 @@ impl Session {
             Work::Exact { .. } => {
                 let job = self.job.get_or_insert_with(start);
                 let report = job.exact(&budget);
+                if report.errors.iter().any(|error| error.cause == Cause::SlimBuild) {
+                    return Reply::NeedsWholeEngine;
+                }
                 // Work that is past even the full limit is refused, not held for a tap.
                 if budget.spent() > limit && budget.spent() <= allowed {
                     return Reply::TooHeavy;

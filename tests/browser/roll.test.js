@@ -29,6 +29,10 @@ test("the target follows the chart's arrow keys", async (t) => {
   assert.match(await headline(page), /4 in 25(\.0)?%/);
 });
 
+test("a link to true fractions is answered on a first visit, though the slim engine has none", async (t) => {
+  assert.match(await headline(await app.open(t, "#/v1/roll?target=18&fractions=true")), /7\/432/);
+});
+
 test("Back undoes a whole run of typing, and Forward redoes it", async (t) => {
   const page = await app.open(t, "#/v1/roll?q=d4");
   await field(page, "Your roll").press("End");

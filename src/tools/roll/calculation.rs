@@ -112,7 +112,7 @@ impl Model {
                 percent(doubt)
             ));
         }
-        match self.wants_fractions.then(|| setting.fractions(budget))? {
+        match (cfg!(feature = "fractions") && self.wants_fractions).then(|| setting.fractions(budget))? {
             Ok(fractions) => {
                 distribution.fractions =
                     fractions.texts.iter().map(|(value, text)| (outcome(*value), text.clone())).collect();

@@ -21,7 +21,7 @@ use sliders::Sliders;
 
 use super::Tool;
 use crate::budget::Budget;
-use crate::diagnostic::Result;
+use crate::diagnostic::{Cause, Diagnostic, Result};
 use crate::notation::{Dialect, Line, Options, Script, Setting};
 use crate::question::{Inputs, common, value};
 use crate::report::{Control, Playthrough, Section};
@@ -51,6 +51,15 @@ fn script(inputs: &Inputs) -> Result<Script> {
     Script::parse(inputs.text(&ROLL), options).map_err(|error| error.on(ROLL.key))
 }
 
+fn wants_fractions(inputs: &Inputs) -> Result<bool> {
+    match inputs.switch(&FRACTIONS)? {
+        true if !cfg!(feature = "fractions") => {
+            Err(Diagnostic::new("This build has no true fractions.").because(Cause::SlimBuild))
+        }
+        wanted => Ok(wanted),
+    }
+}
+
 /// A comma in `1,000` groups thousands, although in `2,5` it is a decimal point.
 fn target(inputs: &Inputs) -> Result<Option<f64>> {
     let whole = value::whole(inputs.text(&TARGET)).ok().map(|whole| whole as f64);
@@ -73,7 +82,7 @@ impl Tool for Model {
             script,
             target: target(inputs)?,
             is_at_most: inputs.choice(&common::SHOW)? == "at-most",
-            wants_fractions: inputs.switch(&FRACTIONS)?,
+            wants_fractions: wants_fractions(inputs)?,
             has_trials: inputs.trials() > 0,
             has_view: inputs.has(&common::VIEW),
         })

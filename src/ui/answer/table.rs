@@ -5,13 +5,14 @@ use std::sync::Arc;
 
 use leptos::prelude::*;
 use wasm_bindgen::JsCast;
-use web_sys::{Element, HtmlElement, HtmlTableCellElement, HtmlTableRowElement, MouseEvent};
+use web_sys::{Element, HtmlTableCellElement, HtmlTableRowElement, MouseEvent};
 
 use super::blocks::Current;
 use crate::diagnostic::Offer;
 use crate::export::table_html;
 use crate::number::{grouped, signed};
 use crate::report::{Block, Layout, Odds, Show, Table, Value};
+use crate::ui::browser::scroll_box_to;
 use crate::ui::controls::{button, group, live, paragraph, when};
 use crate::ui::state::{State, use_state};
 
@@ -82,7 +83,7 @@ pub(super) fn table(table: Signal<Arc<Table>>) -> AnyView {
     Effect::new(move || {
         lit.track();
         if let Some(frame) = frame.get() {
-            request_animation_frame(move || bring_highlight_into_box(&frame));
+            request_animation_frame(move || scroll_box_to(&frame, ".lit"));
         }
     });
     let title = move || table.read().title.clone();
@@ -159,22 +160,4 @@ fn clicked_cell(event: &MouseEvent) -> Option<(usize, usize)> {
         event.target()?.unchecked_into::<Element>().closest("td").ok()??.unchecked_into();
     let row: HtmlTableRowElement = cell.parent_element()?.unchecked_into();
     Some((row.section_row_index().try_into().ok()?, cell.cell_index().try_into().ok()?))
-}
-
-/// Scrolls the box alone: `scrollIntoView` would move the page, or a widget's host, too.
-fn bring_highlight_into_box(frame: &HtmlElement) {
-    let Ok(Some(lit)) = frame.query_selector(".lit") else { return };
-    let (outer, inner) = (frame.get_bounding_client_rect(), lit.get_bounding_client_rect());
-    let off_centre = |start: f64, length: f64, box_start: f64, box_length: f64| {
-        let is_clear = start >= box_start + length && start + length <= box_start + box_length;
-        if is_clear || length > box_length / 2.0 {
-            0.0
-        } else {
-            start + length / 2.0 - box_start - box_length / 2.0
-        }
-    };
-    frame.scroll_by_with_x_and_y(
-        off_centre(inner.x(), inner.width(), outer.x(), outer.width()),
-        off_centre(inner.y(), inner.height(), outer.y(), outer.height()),
-    );
 }

@@ -9,7 +9,7 @@ pub(super) mod storage;
 use leptos::prelude::{document, window};
 use wasm_bindgen::JsCast;
 use wasm_bindgen_futures::JsFuture;
-use web_sys::{ClipboardItem, HtmlTextAreaElement, ShareData};
+use web_sys::{ClipboardItem, Element, HtmlTextAreaElement, ShareData};
 
 /// Removes the HTML that stood in for the app, and gives what the user typed into it meanwhile.
 pub(super) fn take_first_screen() -> Option<String> {
@@ -37,6 +37,24 @@ pub(super) fn has(object: &wasm_bindgen::JsValue, member: &str) -> bool {
 
 pub(super) fn matches_media(query: &str) -> bool {
     window().match_media(query).ok().flatten().is_some_and(|list| list.matches())
+}
+
+/// Scrolls the box alone: `scrollIntoView` would move the page, or a widget's host, too.
+pub(super) fn scroll_box_to(frame: &Element, selector: &str) {
+    let Ok(Some(wanted)) = frame.query_selector(selector) else { return };
+    let (outer, inner) = (frame.get_bounding_client_rect(), wanted.get_bounding_client_rect());
+    let off_centre = |start: f64, length: f64, box_start: f64, box_length: f64| {
+        let is_clear = start >= box_start + length && start + 1.5 * length <= box_start + box_length;
+        if is_clear || length > box_length / 2.0 {
+            0.0
+        } else {
+            start + length / 2.0 - box_start - box_length / 2.0
+        }
+    };
+    frame.scroll_by_with_x_and_y(
+        off_centre(inner.x(), inner.width(), outer.x(), outer.width()),
+        off_centre(inner.y(), inner.height(), outer.y(), outer.height()),
+    );
 }
 
 pub(super) fn mark(name: &str) {
