@@ -3,6 +3,9 @@
 use crate::export::escape_html;
 use crate::question::{Question, common};
 
+/// The name of the frame in which the Embed dialog shows a widget.
+pub(crate) const PREVIEW_FRAME: &str = "oddsmith-preview";
+
 pub(crate) struct Snippet<'a> {
     /// The address of the app's folder, ending in a slash.
     pub site: &'a str,

@@ -1,10 +1,11 @@
 //! The whole page for one tool.
 
+use gloo::timers::callback::Timeout;
 use leptos::prelude::*;
 
 use super::browser::{offline, scroll_box_to};
 use super::controls::{button, delivered, fold, group, live, markup, message, nothing, paragraph, when};
-use super::state::{Status, link_to, use_state};
+use super::state::{link_to, use_state};
 use super::{answer, form, share};
 
 use crate::question::common::VIEW;
@@ -12,6 +13,7 @@ use crate::question::{Declaration, Question};
 use crate::tools::DECLARATIONS;
 use crate::worker::{Delivery, Errand};
 
+const PAUSE_BEFORE_STOCKING_MILLISECONDS: u32 = 500;
 const LONGEST_PRINTED_LINK: usize = 400;
 
 #[component]
@@ -127,12 +129,13 @@ fn UpdateNotice() -> impl IntoView {
     let update = RwSignal::new_local(None);
     // The other tools, and the copy for offline use, can wait until the first answer is in.
     Effect::new(move |is_registered: Option<bool>| {
-        let is_due = is_registered != Some(true) && state.asking.status.get() != Status::Calculating;
+        let is_due = is_registered != Some(true) && !state.asking.status.get().is_busy();
         if is_due {
-            wasm_bindgen_futures::spawn_local(async move {
+            let stock_up = async move {
                 state.asking.stock_up().await;
                 offline::register(update).await;
-            });
+            };
+            Timeout::new(PAUSE_BEFORE_STOCKING_MILLISECONDS, || wasm_bindgen_futures::spawn_local(stock_up)).forget();
         }
         is_due || is_registered == Some(true)
     });

@@ -7,7 +7,7 @@ use super::controls::{live, nothing};
 use super::state::{link_to, use_state};
 use super::{answer, form, page};
 use crate::question::common::{CONTROLS, PLAY, VIEW};
-use crate::share::widget::unembedded;
+use crate::share::widget::{PREVIEW_FRAME, unembedded};
 
 #[component]
 pub(super) fn Widget() -> impl IntoView {
@@ -15,7 +15,8 @@ pub(super) fn Widget() -> impl IntoView {
     let root = NodeRef::<leptos::html::Main>::new();
     Effect::new(move || {
         let Some(root) = root.get() else { return };
-        observe::when_seen(&root, move || state.wake());
+        // The Embed dialog needs its preview's height even where the preview is scrolled out of sight.
+if window().name().is_ok_and(|name| name == PREVIEW_FRAME) { untrack(|| state.wake()) } else { observe::when_seen(&root, move || state.wake()) }
         let measured = root.clone();
         observe::on_resize(&root, move || {
             // An empty widget would shrink its frame, and pull the unseen ones below it on screen.

@@ -33,20 +33,27 @@ function nextBuild(t) {
   return folder;
 }
 
-test("the first answer takes at most 500 kB of gzip", async (t) => {
-  const site = await serveSite();
-  t.after(site.stop);
-  const page = await visit(await app.profile(t), site.url);
-  assert.equal(await page.evaluate(() => performance.getEntriesByName("answer").length), 1);
-  const bytes = site.sent.reduce((sum, file) => sum + file.bytes, 0);
-  t.diagnostic(`${bytes} bytes: ${site.sent.map((file) => `${file.name} ${file.bytes}`).join(", ")}`);
-  assert.ok(bytes <= MOST_BYTES_TO_FIRST_ANSWER, `${bytes} bytes`);
-});
+for (const tool of TOOLS) {
+  test(`the first answer of ${tool} takes at most 500 kB of gzip`, async (t) => {
+    const site = await serveSite();
+    t.after(site.stop);
+    const page = await visit(await app.profile(t), tool === "roll" ? site.url : `${site.url}#/v1/${tool}`);
+    const needed = await page.evaluate(() => {
+      const [answer] = performance.getEntriesByName("answer");
+      return performance.getEntriesByType("resource").filter((file) => file.startTime < answer.startTime).map((file) => file.name);
+    });
+    const sent = site.sent.filter(({ name }) => name === "index.html" || needed.includes(site.url + name));
+    assert.equal(sent.filter(({ name }) => name.endsWith(".wasm")).length, 2);
+    const bytes = sent.reduce((sum, file) => sum + file.bytes, 0);
+    t.diagnostic(`${bytes} bytes`);
+    assert.ok(bytes <= MOST_BYTES_TO_FIRST_ANSWER, JSON.stringify(sent));
+  });
+}
 
 test("the first screen takes typing while both wasm files are on their way", async (t) => {
   const page = await (await app.profile(t)).newPage();
   const waiting = [];
-  const bothAsked = new Promise((resolve) => page.route("**/*.wasm", (route) => waiting.push(route) === 2 && resolve()));
+  const bothAsked = new Promise((resolve) => page.route("**/*.wasm", (route) => waiting.push(route) === 2 && resolve(), { times: 2 }));
   await page.goto(app.site.url, { waitUntil: "commit" });
   await bothAsked;
   await field(page, "Your roll").fill("3d8");

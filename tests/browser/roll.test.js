@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 
 import {
-  DESKTOP, PHONE, addressWith, answered, button, exportedJson, field, headline, scrollsSideways, upload, useApp,
+  DESKTOP, PHONE, addressWith, answered, button, exportedJson, field, headline, scrollsSideways, upload, useApp, visit,
 } from "./support/browser.js";
 
 const app = useApp();
@@ -48,11 +48,11 @@ test("Back undoes a whole run of typing, and Forward redoes it", async (t) => {
 
 test("a mistake is underlined and explained, and the text and the last answer stay", async (t) => {
   const page = await app.open(t, "#/v1/roll?q=3d6");
-  await field(page, "Your roll").fill("3d6 + * 2");
+  await field(page, "Your roll").fill("3d6 + $ 2");
   assert.match(await headline(page), /3d6/);
-  assert.equal(await page.locator(".editor .wrong").textContent(), "*");
+  assert.equal(await page.locator(".editor .wrong").textContent(), "$");
   assert.match(await page.locator("#q-errors").textContent(), /column 7/);
-  assert.equal(await field(page, "Your roll").inputValue(), "3d6 + * 2");
+  assert.equal(await field(page, "Your roll").inputValue(), "3d6 + $ 2");
 });
 
 test("the dice keys type at the caret without closing the keyboard", async (t) => {
@@ -85,7 +85,8 @@ test("a link too long for a chat or a QR code says so", async (t) => {
   const numbers = Array.from({ length: 1500 }, (_, n) => (n * n * 7919) % 100_003);
   const page = await app.open(t, `#/v1/program?q=output d{${numbers}}`);
   await button(page, "QR").click();
-  assert.match(await page.getByRole("dialog").textContent(), /too long for a QR code.*too long for some chat apps/s);
+  await page.getByText("too long for a QR code").waitFor();
+  await page.getByText("too long for some chat apps").waitFor();
 });
 
 test("damaged, newer and unknown parts of a link are named, and the rest is answered", async (t) => {
@@ -121,7 +122,7 @@ test("the editor opens a file, indents, and undoes", async (t) => {
   assert.equal(await editor.inputValue(), "loop N over {1..2} {");
 });
 
-test("the deepest programs and rolls are refused, and never overflow the worker's stack", async (t) => {
+test("the deepest programs and rolls are cut short, and never overflow the worker's stack", async (t) => {
   const recursion = (body) => `set "maximum function depth" to 100000 function: f N:n { result: ${body} } output [f 1]`;
   const deepest = [
     ["program", recursion("[f N + 1]")],
@@ -129,8 +130,14 @@ test("the deepest programs and rolls are refused, and never overflow the worker'
     ["program", `output ${"(".repeat(5000)}1${")".repeat(5000)}`],
     ["roll", `${"(".repeat(4000)}d6${")".repeat(4000)}`],
   ];
+  const withWholeEngine = await app.profile(t, { serviceWorkers: "allow" });
+  await (await visit(withWholeEngine, app.site.url)).waitForFunction(() => navigator.serviceWorker.controller);
   for (const [tool, text] of deepest) {
-    const page = await app.open(t, `#/v1/${tool}?q=${encodeURIComponent(text)}`);
-    assert.match(await page.locator("#q-errors").textContent(), /limit/);
+    const link = `${app.site.url}#/v1/${tool}?q=${encodeURIComponent(text)}`;
+    for (const profile of [await app.profile(t), withWholeEngine]) {
+      const messages = await (await visit(profile, link)).locator("main :is(.error, .note)").allTextContents();
+      assert.match(messages.join(), /limit|depth/);
+      assert.doesNotMatch(messages.join(), /unexpectedly/);
+    }
   }
 });

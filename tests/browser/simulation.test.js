@@ -70,7 +70,10 @@ test("a link that asks for heavy work waits for a tap", async (t) => {
 });
 
 test("a worker that fails is reported and replaced", async (t) => {
-  const page = await app.open(t, "#/v1/roll?q=d6");
+  const profile = await app.profile(t);
+  // Otherwise the whole engine could replace the worker first.
+  await profile.route("**/worker_bg.wasm", (route) => route.abort());
+  const page = await visit(profile, `${app.site.url}#/v1/roll?q=d6`);
   await page.workers()[0].evaluate(() => {
     self.onmessage = () => self.postMessage(new Uint8Array([255]));
   });

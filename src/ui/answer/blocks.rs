@@ -58,7 +58,7 @@ fn lasting_offers(block: Current) -> AnyView {
         })
     };
     group(
-        "row offers",
+        "row spread offers",
         vec![keyed(move || offers().into_iter().map(|offer| offer.label).collect(), offer_button)],
     )
 }

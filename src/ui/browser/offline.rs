@@ -37,7 +37,9 @@ pub(in crate::ui) async fn register(update: RwSignal<Option<ServiceWorker>, Loca
     follow();
     EventListener::new(&registration, "updatefound", move |_| follow()).forget();
     // An app that is only ever resumed never navigates, so it must ask.
-    _ = registration.update();
+    if let Ok(update) = registration.update() {
+_ = JsFuture::from(update).await;
+}
 }
 
 /// Reloads this tab alone into the waiting build. Other tabs go on with the code that they hold.

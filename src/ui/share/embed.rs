@@ -8,7 +8,7 @@ use super::copy_box;
 use crate::number::rounded;
 use crate::question::common::{CONTROLS, EMBED, FIGURE, PLAY, SHOW, THEME, VIEW};
 use crate::question::{Kind, Param, Question, VARIABLE_PREFIX};
-use crate::share::widget::{Snippet, unembedded};
+use crate::share::widget::{PREVIEW_FRAME, Snippet, unembedded};
 use crate::ui::browser::{address, observe};
 use crate::ui::controls::{button, copy, group, keyed, live, subheading};
 use crate::ui::form::{checkbox, local_field, slider_keys, view_menu};
@@ -115,7 +115,7 @@ fn preview(widget: RwSignal<Question>, height: RwSignal<i64>) -> AnyView {
     // A new frame for each choice: changing one frame's address would add to the history.
     live(move || {
         let source = address::site() + &link_to(&widget.read());
-        view! { <iframe title="Preview of the widget" src=source height=move || height.get().to_string() /> }
+        view! { <iframe name=PREVIEW_FRAME title="Preview of the widget" src=source height=move || height.get().to_string() /> }
             .into_any()
     })
 }
