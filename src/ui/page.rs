@@ -135,7 +135,8 @@ fn UpdateNotice() -> impl IntoView {
                 state.asking.stock_up().await;
                 offline::register(update).await;
             };
-            Timeout::new(PAUSE_BEFORE_STOCKING_MILLISECONDS, || wasm_bindgen_futures::spawn_local(stock_up)).forget();
+            Timeout::new(PAUSE_BEFORE_STOCKING_MILLISECONDS, || wasm_bindgen_futures::spawn_local(stock_up))
+                .forget();
         }
         is_due || is_registered == Some(true)
     });

@@ -16,7 +16,11 @@ pub(super) fn Widget() -> impl IntoView {
     Effect::new(move || {
         let Some(root) = root.get() else { return };
         // The Embed dialog needs its preview's height even where the preview is scrolled out of sight.
-if window().name().is_ok_and(|name| name == PREVIEW_FRAME) { untrack(|| state.wake()) } else { observe::when_seen(&root, move || state.wake()) }
+        if window().name().is_ok_and(|name| name == PREVIEW_FRAME) {
+            untrack(|| state.wake())
+        } else {
+            observe::when_seen(&root, move || state.wake())
+        }
         let measured = root.clone();
         observe::on_resize(&root, move || {
             // An empty widget would shrink its frame, and pull the unseen ones below it on screen.

@@ -14,7 +14,7 @@ test("each export is the command line's, with its title and link", async (t) => 
   const title = (await page.title()).replace(" · Oddsmith", "");
   for (const [format, name] of Object.entries(FORMATS)) {
     const text = (await exported(page, name)).toString().replace(/^\ufeff/, "");
-    assert.equal(text, commandLine("open", page.url(), "--format", format), format);
+    assert.equal(text, commandLine("open", page.url(), "--format", format, "--base", app.site.url), format);
     assert.ok(text.includes(title) && text.includes(`${app.site.url}#/v1/earthdawn`), format);
   }
 });

@@ -38,8 +38,8 @@ pub(in crate::ui) async fn register(update: RwSignal<Option<ServiceWorker>, Loca
     EventListener::new(&registration, "updatefound", move |_| follow()).forget();
     // An app that is only ever resumed never navigates, so it must ask.
     if let Ok(update) = registration.update() {
-_ = JsFuture::from(update).await;
-}
+        _ = JsFuture::from(update).await;
+    }
 }
 
 /// Reloads this tab alone into the waiting build. Other tabs go on with the code that they hold.
