@@ -1,5 +1,7 @@
 //! Exact odds and seeded simulations for tabletop dice rolls, AnyDice programs and game systems.
 
+// The unit tests are native. `tests/links.rs` is what runs in wasm.
+#![cfg(not(all(test, target_arch = "wasm32")))]
 // Each front end uses a part of the crate; dead code is checked with all of them on.
 #![cfg_attr(not(all(feature = "app", feature = "cli", feature = "worker")), allow(dead_code, unused_imports))]
 
