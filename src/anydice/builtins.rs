@@ -10,7 +10,7 @@ use super::value::{Cut, Die, Value};
 use crate::budget::Budget;
 use crate::diagnostic::Result;
 use crate::number::{index, signed};
-use crate::odds::{Dist, NEGLIGIBLE, keep_mixed, too_large};
+use crate::odds::{Dist, NEGLIGIBLE, Tails, keep_mixed, too_large};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Builtin {
@@ -139,8 +139,17 @@ impl Calculator<'_> {
                 let each = bounded(die.dist.map(|face| occurrences(face, &listed)));
                 Value::die(each.repeated((*count).into(), self.budget)?, die.cut.repeated((*count).into()))
             }
+            (Builtin::Absolute, [Value::Pool(die, _)]) => {
+                die.dist.min().checked_abs().ok_or_else(too_large)?;
+                self.budget.spend_each(die.dist.len(), 10)?;
+                let Tails { endless_below, endless_above, omitted } = die.dist.tails;
+                let tails =
+                    Tails { endless_below: false, endless_above: endless_below || endless_above, omitted };
+                Value::die(die.dist.map(i64::abs).with_tails(tails), die.cut)
+            }
             (Builtin::Contains, [pool, Value::Number(wanted)]) => {
-                let count = self.builtin(&BUILTINS[2], &[Value::sequence(vec![*wanted]), pool.clone()])?;
+                let counting = [Value::sequence(vec![*wanted]), pool.clone()];
+                let Some(count) = self.without_listing(Builtin::Count, &counting)? else { return Ok(None) };
                 self.binary(Binary::Greater, &count, &Value::Number(0))?
             }
             _ => return Ok(None),
@@ -156,14 +165,7 @@ impl Calculator<'_> {
             Builtin::Higher => Value::Number(first.total()?.max(last.total()?)),
             Builtin::Lower => Value::Number(first.total()?.min(last.total()?)),
             Builtin::Contains => Value::Number(first.members().contains(&last.total()?).into()),
-            Builtin::Count => Value::Number(match builtin.at_once(first, last) {
-                Some((count, steps)) => self.budget.spend(steps as u64).map(|()| count)?,
-                None => {
-                    let listed = sorted(first.members(), self.budget)?;
-                    self.budget.spend_each(last.members().len(), 20)?;
-                    last.members().iter().map(|&member| occurrences(member, &listed)).sum()
-                }
-            }),
+            Builtin::Count => Value::Number(self.count(first, last)?),
             Builtin::Reverse => Value::sequence(first.members().iter().rev().copied().collect()),
             Builtin::Sort => {
                 let mut members = sorted(first.members(), self.budget)?;
@@ -186,6 +188,16 @@ impl Calculator<'_> {
                 self.keep(builtin, index(first.total()?.clamp(0, i32::MAX.into())), &arguments[1..])?
             }
         })
+    }
+
+    /// `[count … in …]` without dice.
+    pub fn count(&self, listed: &Value, list: &Value) -> Result<i64> {
+        if let Some((count, steps)) = Builtin::Count.at_once(listed, list) {
+            return self.budget.spend(steps as u64).map(|()| count);
+        }
+        let listed = sorted(listed.members(), self.budget)?;
+        self.budget.spend_each(list.members().len(), 20)?;
+        Ok(list.members().iter().map(|&member| occurrences(member, &listed)).sum())
     }
 
     fn explode(&self, die: &Rc<Die>) -> Result<Value> {

@@ -17,13 +17,14 @@ use crate::number::rounded;
 pub(super) const MOST_FRAMES: usize = 100_000;
 /// Work below this is quicker to do again than to keep.
 const WORTH_KEEPING: u64 = 400;
+const STEPS_TO_KEEP: u64 = 400;
 /// A function's results are kept until they outnumber this and ten times their uses.
 const KEPT_ON_TRUST: u64 = 20_000;
 
 /// With fewer combinations than this, listing them is as quick as merging.
 const WORTH_EXPLORING: f64 = 300.0;
 /// Merging gives up once it has cost about what listing would.
-const ALLOWANCE_PER_COMBINATION: f64 = 100.0;
+const ALLOWANCE_PER_COMBINATION: f64 = 60.0;
 /// Exploring recurses natively, so calls further in are listed.
 const MOST_EXPLORING: usize = 24;
 
@@ -70,8 +71,8 @@ pub(super) struct Record {
     kept: u64,
     used: u64,
     ran_out_of_depth: bool,
-    /// The combinations of the latest call that merging gave up on.
-    listed_after_all: f64,
+    /// The combinations of the latest call in which merging saved nothing.
+    not_merged: f64,
 }
 
 impl Machine<'_> {
@@ -87,7 +88,7 @@ impl Machine<'_> {
         if depth > MOST_FRAMES {
             return Err(messages::too_deep());
         }
-        let size = effects.writes.len() + function.takes.len();
+        let size = effects.writes.len() + effects.reads.len() + function.takes.len();
         self.calculator.budget.spend(30 + 6 * size as u64)?;
         if let Some(value) = self.recall(number, depth)? {
             return self.deliver(value);
@@ -162,12 +163,15 @@ impl Machine<'_> {
         let dice: u64 = expanding(given, takes).map(|(.., count)| u64::from(count)).sum();
         let combinations = count_combinations(given, takes);
         let (least, allowance) = match self.shortcuts {
-            Shortcuts::Worthwhile if dice > 1 => (WORTH_EXPLORING, combinations * ALLOWANCE_PER_COMBINATION),
+            Shortcuts::Worthwhile if dice > 1 => (
+                WORTH_EXPLORING.max(2.0 * self.records[function].not_merged),
+                combinations * ALLOWANCE_PER_COMBINATION,
+            ),
             #[cfg(test)]
             Shortcuts::All => (1.0, 1e18),
             _ => return Ok(None),
         };
-        if combinations < least.max(4.0 * self.records[function].listed_after_all)
+        if combinations < least
             || self.flow.effects[function].carries_over
             || self.exploring == MOST_EXPLORING
         {
@@ -175,12 +179,12 @@ impl Machine<'_> {
         }
         let given = given.to_vec();
         (self.exploring, self.frames[depth - 1].is_explored) = (self.exploring + 1, true);
-        let blend = lazy::explore(self, &given, takes, rounded(allowance).unsigned_abs())?;
+        let explored = lazy::explore(self, &given, takes, rounded(allowance).unsigned_abs())?;
         (self.exploring, self.frames[depth - 1].is_explored) = (self.exploring - 1, false);
-        if blend.is_none() {
-            self.records[function].listed_after_all = combinations;
+        if explored.as_ref().is_none_or(|explored| explored.runs as f64 >= combinations) {
+            self.records[function].not_merged = combinations;
         }
-        blend.map(|blend| blend.finish(&given, takes, self.calculator.budget)).transpose()
+        explored.map(|explored| explored.blend.finish(&given, takes, self.calculator.budget)).transpose()
     }
 
     /// The body of the innermost call, or the program, has ended with `result`.
@@ -194,7 +198,7 @@ impl Machine<'_> {
         let (number, start) = (frame.function, expansion.start);
         if !self.flow.effects[number].carries_over && self.is_worth_keeping(number, start) {
             self.key_of_combination();
-            self.keep(number, self.frames.len()..self.deepest, result);
+            self.keep(number, self.frames.len()..self.deepest, result)?;
         }
         self.deepest = self.deepest.max(start.deepest);
         self.next_combination()
@@ -245,7 +249,7 @@ impl Machine<'_> {
         let Frame { function, start, .. } = self.frames[depth - 1];
         self.unwind();
         if self.is_worth_keeping(function, start) {
-            self.keep(function, depth..deepest, result.clone());
+            self.keep(function, depth..deepest, result.clone())?;
         }
         self.deliver(result)
     }
@@ -316,13 +320,15 @@ impl Machine<'_> {
     }
 
     /// `levels` runs from the call's own depth to the deepest that it asked for.
-    fn keep(&mut self, function: usize, levels: Range<usize>, result: Value) {
+    fn keep(&mut self, function: usize, levels: Range<usize>, result: Value) -> Result<()> {
         let ran_out = levels.end > self.most_depth;
-        self.complete_key(function, if ran_out { self.most_depth + 1 - levels.start } else { 0 });
+        let steps = self.complete_key(function, if ran_out { self.most_depth + 1 - levels.start } else { 0 });
         if !self.key.iter().any(Value::is_hidden) {
+            self.calculator.budget.spend(STEPS_TO_KEEP + steps)?;
             self.records[function].kept += 1;
             self.records[function].ran_out_of_depth |= ran_out;
             self.calculator.cache.insert(self.key.drain(..).collect(), result, levels.len());
         }
+        Ok(())
     }
 }

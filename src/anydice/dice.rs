@@ -14,7 +14,7 @@ use crate::odds::{Dist, Mixture, Tails, too_large};
 
 const STEPS_PER_LOOKUP: u64 = 30;
 /// What it costs to make and keep even the smallest die.
-const STEPS_PER_DIE: u64 = 250;
+const STEPS_PER_DIE: u64 = 700;
 
 pub(super) struct Calculator<'a> {
     pub budget: &'a Budget,
@@ -31,8 +31,7 @@ impl Calculator<'_> {
             return Ok(entry.value.clone());
         }
         let value = make(self)?;
-        let size = if let Value::Pool(die, _) = &value { die.dist.len() as u64 } else { 0 };
-        self.budget.spend(STEPS_PER_DIE + 2 * size)?;
+        self.budget.spend(STEPS_PER_DIE + 2 * value.size())?;
         self.cache.insert(key.into(), value.clone(), 0);
         self.cache.check_memory()?;
         Ok(value)

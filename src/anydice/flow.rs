@@ -11,7 +11,7 @@ use crate::diagnostic::Result;
 
 #[derive(Default)]
 pub(super) struct Effects {
-    /// The callers' variables that it, or anything it calls, may read.
+    /// The callers' variables that it, or anything it calls, may read. Both lists ascend.
     pub reads: Vec<Slot>,
     /// The slots that it may change, parameters included.
     pub writes: Vec<Slot>,
@@ -48,13 +48,15 @@ impl Flow {
         flow.live = program.functions.iter().map(|it| vec![0; it.body.len() * flow.words]).collect();
 
         let mut reads_by_name = vec![0; program.names.len() * flow.words];
-        let mut is_growing = true;
+        let (mut is_growing, mut order) = (true, Vec::from_iter(0..program.functions.len()));
         while is_growing {
             budget.spend(rows * (10 + flow.words as u64))?;
             is_growing = false;
-            for number in 0..program.functions.len() {
+            for &number in &order {
                 is_growing |= flow.sweep(program, number, &mut reads_by_name);
             }
+            // Callers may stand above or below what they call.
+            order.reverse();
         }
         for (number, function) in program.functions.iter().enumerate() {
             budget.spend_each(changing.len(), 2)?;

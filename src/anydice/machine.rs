@@ -297,7 +297,8 @@ impl<'a> Machine<'a> {
         self.outputs += 1;
         let mut name = if label.is_none() { format!("output {}", self.outputs) } else { String::new() };
         for piece in label.unwrap_or_default() {
-            self.calculator.budget.spend(100)?;
+            let size = if let Piece::Variable(slot) = *piece { self.slots[slot].size() } else { 0 };
+            self.calculator.budget.spend(100 + size)?;
             match *piece {
                 Piece::Text(ref text) => name.extend(text.chars().take(LONGEST_LABEL)),
                 Piece::Variable(slot) => name.push_str(&match &self.slots[slot] {

@@ -56,8 +56,9 @@ impl Binary {
         }
     }
 
+    /// How many `members` compare like this with `other`.
     #[inline]
-    fn passing(self, members: &[i64], other: i64) -> i64 {
+    pub fn passing(self, members: &[i64], other: i64) -> i64 {
         let (mut below, mut level) = (0, 0);
         for &member in members {
             below += i64::from(member < other);
@@ -145,7 +146,8 @@ pub(super) fn sequence(parts: &[Part], slots: &[Value], budget: &Budget) -> Resu
             .hint("Pass the die to a function with a :n parameter, and build the sequence there.")),
         ref plain => budget.spend(plain.members().len() as u64).and_then(|()| plain.total()),
     };
-    let mut members = Vec::new();
+    let usual_length = |part: &Part| slots[part.first].members().len().min(64);
+    let mut members = Vec::with_capacity(parts.iter().map(usual_length).sum());
     for part in parts {
         let times = part.times.map_or(Ok(1), number)?.max(0);
         let start = members.len();

@@ -9,7 +9,7 @@ use crate::odds::{Dist, too_large};
 
 /// Two dice are equal only if they are the same object. The cache sees to it that the same
 /// expression gives the same object.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(super) enum Value {
     #[default]
     Unset,
@@ -18,6 +18,31 @@ pub(super) enum Value {
     /// Like dice. A die is a pool of one, and `d{}` a pool of none.
     Pool(Rc<Die>, u32),
     Hidden(Hidden),
+    Joined(Rc<Joined>),
+}
+
+/// Cache keys are hashed for every call, so the commonest values take one word each.
+impl Hash for Value {
+    #[inline]
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        match self {
+            Self::Unset => {}
+            Self::Number(number) => number.hash(state),
+            Self::Sequence(sequence) => sequence.members.hash(state),
+            Self::Pool(die, count) => (Rc::as_ptr(die), count).hash(state),
+            Self::Hidden(hidden) => hidden.hash(state),
+            Self::Joined(list) => list.parts.hash(state),
+        }
+    }
+}
+
+/// A sequence with hidden pools among its parts.
+#[derive(Debug, PartialEq, Eq)]
+pub(super) struct Joined {
+    /// Numbers, sequences and hidden pools.
+    pub parts: Vec<Value>,
+    /// `None` unless it has been sorted.
+    pub lowest_first: Option<bool>,
 }
 
 /// An argument of the call that is being explored, which the body hasn't seen yet.
@@ -61,7 +86,17 @@ impl Value {
     }
 
     pub fn is_hidden(&self) -> bool {
-        matches!(self, Self::Hidden(_))
+        matches!(self, Self::Hidden(_) | Self::Joined(_))
+    }
+
+    /// A joined sequence's parts, or anything else by itself.
+    pub fn parts(&self) -> &[Self] {
+        if let Self::Joined(list) = self { &list.parts } else { std::slice::from_ref(self) }
+    }
+
+    /// How many numbers it holds, or faces.
+    pub fn size(&self) -> u64 {
+        (if let Self::Pool(die, _) = self { die.dist.len() } else { self.members().len() }) as u64
     }
 
     /// For a label: `3`, `{1, 2}`, `2d6` or `d{1, 3}`.
@@ -108,12 +143,6 @@ impl PartialEq for Sequence {
 
 impl Eq for Sequence {}
 
-impl Hash for Sequence {
-    fn hash<H: Hasher>(&self, state: &mut H) {
-        self.members.hash(state);
-    }
-}
-
 #[derive(Debug)]
 pub(super) struct Die {
     pub dist: Dist,
@@ -134,12 +163,6 @@ impl PartialEq for Die {
 }
 
 impl Eq for Die {}
-
-impl Hash for Die {
-    fn hash<H: Hasher>(&self, state: &mut H) {
-        std::ptr::hash(self, state);
-    }
-}
 
 /// The chance that a roll ran into the explode depth, and into the maximum function depth.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]

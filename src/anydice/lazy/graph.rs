@@ -1,7 +1,8 @@
-//! The points at which a body waits for something hidden, and where each answer leads.
+//! The points at which a body waits for something hidden.
 //!
 //! A point holds only the variables that may still be read, so runs that agree on those meet there.
-//! It holds nothing of what is known about the dice, so each stretch of code runs once for all rolls.
+//! It holds nothing of what is known about the dice, so one run from it serves every state that
+//! gives the same answer.
 
 use std::rc::Rc;
 
@@ -14,7 +15,6 @@ use crate::anydice::machine::{Callee, Machine, Stop};
 use crate::anydice::value::{Hidden, Value};
 use crate::number::index;
 
-#[derive(Clone)]
 pub(super) enum Lead {
     Point(u32),
     Result(Value),
@@ -45,18 +45,16 @@ pub(super) struct Graph<'a> {
     takes: &'a [Takes],
     depth: usize,
     pub points: Vec<Point>,
+    pub runs: u64,
     numbers: FxHashMap<Rc<[Item]>, u32>,
-    leads: FxHashMap<(u32, i64), Lead>,
-    /// Without pools, no lead is followed twice.
-    keeps_leads: bool,
     snapshot: Vec<Item>,
     answers: Vec<i64>,
 }
 
 impl<'a> Graph<'a> {
-    pub fn new(arguments: &'a [Value], takes: &'a [Takes], depth: usize, keeps_leads: bool) -> Self {
-        let (points, numbers, leads, snapshot, answers) = Default::default();
-        Self { arguments, takes, depth, points, numbers, leads, keeps_leads, snapshot, answers }
+    pub fn new(arguments: &'a [Value], takes: &'a [Takes], depth: usize) -> Self {
+        let (points, numbers, snapshot, answers) = Default::default();
+        Self { arguments, takes, depth, points, runs: 0, numbers, snapshot, answers }
     }
 
     /// Runs the body from its top, with every expanding argument hidden.
@@ -82,11 +80,9 @@ impl<'a> Graph<'a> {
         machine: &mut Machine,
         meter: &mut Meter,
     ) -> Step<Lead> {
-        if let Some(lead) = self.leads.get(&(point, answer)) {
-            return Ok(lead.clone());
-        }
         let Point { snapshot, need, .. } = &self.points[point as usize];
         meter.budget.spend(60 + 10 * snapshot.len() as u64)?;
+        self.runs += 1;
         restore(snapshot, &mut self.answers, machine);
         match *need {
             Need::Face { slot, argument } if self.takes[usize::from(argument)] == Takes::Sequence => {
@@ -95,12 +91,7 @@ impl<'a> Graph<'a> {
             Need::Face { slot, .. } => machine.slots[slot] = Value::Number(answer),
             Need::Answer { .. } => self.answers.push(answer),
         }
-        let lead = self.run(machine, meter)?;
-        if self.keeps_leads {
-            meter.keep(0, 64)?;
-            self.leads.insert((point, answer), lead.clone());
-        }
-        Ok(lead)
+        self.run(machine, meter)
     }
 
     fn run(&mut self, machine: &mut Machine, meter: &mut Meter) -> Step<Lead> {
@@ -137,11 +128,16 @@ impl<'a> Graph<'a> {
                 let is_live = match callee {
                     None => flow.is_live(function, offset, slot),
                     Some(callee) => {
-                        outlives(machine, function, at, slot) || flow.effects[callee].reads.contains(&slot)
+                        outlives(machine, function, at, slot)
+                            || flow.effects[callee].reads.binary_search(&slot).is_ok()
                     }
                 };
                 if is_live {
-                    size += 10 + machine.slots[slot].members().len();
+                    size += machine.slots[slot]
+                        .parts()
+                        .iter()
+                        .map(|part| 10 + part.members().len())
+                        .sum::<usize>();
                     snapshot.push(Item::Variable(slot, machine.slots[slot].clone()));
                 }
             }
@@ -160,7 +156,8 @@ impl<'a> Graph<'a> {
         meter.keep(300 + 2 * size as u64, 300 + 5 * size as u64)?;
         let snapshot: Rc<[Item]> = snapshot.drain(..).collect();
         self.numbers.insert(snapshot.clone(), id(self.points.len()));
-        let (pools, clock) = (pools_in(&snapshot), clock(&snapshot, machine));
+        let (pools, clock) =
+            (holders(&snapshot).fold(0, |pools, held| pools | 1 << held.1), clock(&snapshot, machine));
         self.points.push(Point { is_last: is_last(&snapshot, &need, machine), snapshot, need, pools, clock });
         Ok(id(self.points.len() - 1))
     }
@@ -189,15 +186,18 @@ fn restore(snapshot: &[Item], answers: &mut Vec<i64>, machine: &mut Machine) {
     }
 }
 
-fn pool_in(item: &Item) -> Option<(Slot, u16)> {
-    match *item {
-        Item::Variable(slot, Value::Hidden(Hidden::Pool { argument, .. })) => Some((slot, argument)),
+/// Each variable that holds a hidden pool, with that pool's argument.
+fn holders(items: &[Item]) -> impl Iterator<Item = (Slot, u16)> {
+    let variables = items.iter().filter_map(|item| match item {
+        Item::Variable(slot, value) => Some((*slot, value)),
         _ => None,
-    }
-}
-
-fn pools_in(snapshot: &[Item]) -> u64 {
-    snapshot.iter().filter_map(pool_in).fold(0, |pools, (_, argument)| pools | 1 << argument)
+    });
+    variables.flat_map(|(slot, value)| {
+        value.parts().iter().filter_map(move |part| match *part {
+            Value::Hidden(Hidden::Pool { argument, .. }) => Some((slot, argument)),
+            _ => None,
+        })
+    })
 }
 
 /// True if one variable alone holds the pool, and the op reads it once and for the last time.
@@ -208,11 +208,10 @@ fn is_last(snapshot: &[Item], need: &Need, machine: &Machine) -> bool {
     else {
         return false;
     };
-    let holders = |items: &[Item]| -> Vec<Slot> {
-        items.iter().filter_map(pool_in).filter(|held| held.1 == argument).map(|held| held.0).collect()
+    let slots = |items: &[Item]| -> Vec<Slot> {
+        holders(items).filter(|held| held.1 == argument).map(|held| held.0).collect()
     };
-    let (&[slot], [], mut readings) = (&holders(&snapshot[..end])[..], &holders(&snapshot[end..])[..], 0)
-    else {
+    let (&[slot], [], mut readings) = (&slots(&snapshot[..end])[..], &slots(&snapshot[end..])[..], 0) else {
         return false;
     };
     let op = &machine.program.ops[at];

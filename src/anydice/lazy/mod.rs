@@ -10,6 +10,7 @@
 //! or too little merges, the caller lists every roll after all.
 
 mod graph;
+mod joined;
 mod knowledge;
 mod masses;
 mod reading;
@@ -97,6 +98,12 @@ impl Meter<'_> {
     }
 }
 
+pub(super) struct Explored {
+    pub blend: Blend,
+    /// How many stretches of the body it ran.
+    pub runs: u64,
+}
+
 /// The results of the machine's innermost call, which has just begun, or `None` if its rolls must be
 /// listed. `allowance` is the steps that merging may take beside running the body.
 pub(super) fn explore(
@@ -104,7 +111,7 @@ pub(super) fn explore(
     arguments: &[Value],
     takes: &[Takes],
     allowance: u64,
-) -> Result<Option<Blend>> {
+) -> Result<Option<Explored>> {
     let pools: Vec<_> = expanding(arguments, takes).filter(|&(.., count)| count > 1).collect();
     if pools.len() > MOST_POOLS || arguments.len() > 64 {
         return Ok(None);
@@ -112,7 +119,7 @@ pub(super) fn explore(
     let (budget, depth) = (machine.calculator.budget, machine.frames.len());
     let mut meter =
         Meter { budget, steps_left: allowance, kept_bytes: 0, passing_bytes: 0, held: Held::default() };
-    let mut graph = Graph::new(arguments, takes, depth, !pools.is_empty());
+    let mut graph = Graph::new(arguments, takes, depth);
     let mut guesses = vec![0; pools.len()];
     let mut attempt = || {
         let start = graph.start(machine, &mut meter)?;
@@ -131,7 +138,7 @@ pub(super) fn explore(
         }
     };
     match attempt() {
-        Ok(blend) => Ok(Some(blend)),
+        Ok(blend) => Ok(Some(Explored { blend, runs: graph.runs })),
         Err(Halt::Failed(error)) => Err(error),
         Err(_) => {
             (depth..machine.frames.len()).for_each(|_| machine.unwind());

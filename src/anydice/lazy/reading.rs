@@ -53,6 +53,7 @@ impl Reader<'_, '_> {
             Op::Binary { operator, left, right, .. } => {
                 self.binary(operator, self.value(left), self.value(right))?
             }
+            Op::Sequence { ref parts, .. } => self.join(parts)?,
             Op::Next { list, done, target, .. } => {
                 let (list, position) = (self.value(list), self.machine.slots[done].total()? + 1);
                 if position > self.length(&list) {
@@ -82,8 +83,12 @@ impl Reader<'_, '_> {
         self.machine.slots[slot].clone()
     }
 
-    fn ask(&mut self, pool: &Value, question: Question, may_be_last: bool) -> Step<i64> {
-        let Value::Hidden(Hidden::Pool { argument, .. }) = *pool else { return Err(Halt::GiveUp) };
+    pub fn ask(&mut self, pool: &Value, question: Question, may_be_last: bool) -> Step<i64> {
+        let argument = match *pool {
+            Value::Hidden(Hidden::Pool { argument, .. }) => argument,
+            Value::Joined(ref list) => return self.ask_joined(list, &question),
+            _ => return Err(Halt::GiveUp),
+        };
         let Some((&answer, later)) = self.answers.split_first() else {
             return Err(Halt::Need(Need::Answer { argument, question, may_be_last }));
         };
@@ -96,19 +101,20 @@ impl Reader<'_, '_> {
         Question::At { positions, lowest_first: self.machine.calculator.lowest_first != is_reversed }
     }
 
-    fn length(&self, list: &Value) -> i64 {
+    pub fn length(&self, list: &Value) -> i64 {
         match *list {
             Value::Hidden(Hidden::Pool { argument, .. }) => match self.arguments[usize::from(argument)] {
                 Value::Pool(_, count) => count.into(),
                 _ => 0,
             },
+            Value::Joined(ref list) => list.parts.iter().map(|part| self.length(part)).sum(),
             _ => signed(list.members().len()),
         }
     }
 
-    fn member(&mut self, list: &Value, position: i64) -> Step<i64> {
+    pub fn member(&mut self, list: &Value, position: i64) -> Step<i64> {
         match list {
-            Value::Hidden(_) => self.ask(list, self.at(Value::Number(position), list), false),
+            _ if list.is_hidden() => self.ask(list, self.at(Value::Number(position), list), false),
             _ => Ok(Binary::At.on_plain(&Value::Number(position), list, false)?),
         }
     }
@@ -119,12 +125,14 @@ impl Reader<'_, '_> {
     }
 
     fn binary(&mut self, operator: Binary, left: Value, right: Value) -> Step<Value> {
-        let is_list = |value: &Value| matches!(value, Value::Hidden(_) | Value::Sequence(_));
+        let is_list = |value: &Value| value.is_hidden() || matches!(value, Value::Sequence(_));
         Ok(Value::Number(match (operator, &left, &right) {
             (Binary::At, Value::Number(_) | Value::Sequence(_), _) => {
                 self.ask(&right, self.at(left, &right), true)?
             }
-            (Binary::At, ..) | (Binary::Roll, _, Value::Hidden(_)) => return Err(Halt::GiveUp),
+            (Binary::At, ..) | (Binary::Roll, _, Value::Hidden(_) | Value::Joined(_)) => {
+                return Err(Halt::GiveUp);
+            }
             (_, _, &Value::Number(number)) if operator.compares() => {
                 self.ask(&left, Question::Passing(operator, number), true)?
             }
@@ -158,6 +166,9 @@ impl Reader<'_, '_> {
             (Builtin::Reverse | Builtin::Sort, &Value::Hidden(Hidden::Pool { argument, is_reversed }), _) => {
                 let is_reversed = signature.1 == Builtin::Reverse && !is_reversed;
                 Value::Hidden(Hidden::Pool { argument, is_reversed })
+            }
+            (Builtin::Reverse | Builtin::Sort, Value::Joined(list), _) => {
+                self.reordered(list, signature.1 == Builtin::Sort)?
             }
             (Builtin::Count, listed @ (Value::Number(_) | Value::Sequence(_)), pool)
             | (Builtin::Count, pool, listed @ (Value::Number(_) | Value::Sequence(_))) => {

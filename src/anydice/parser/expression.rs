@@ -10,7 +10,7 @@ use crate::diagnostic::Result;
 use crate::odds::too_large;
 
 /// What a sequence of constants may cost, for each of its parts, to be built while compiling.
-const FOLDING_STEPS: u64 = 100;
+const FOLDING_STEPS: u64 = 40;
 
 /// An operator and how tightly it binds.
 fn binary(kind: Kind) -> Option<(Binary, u8)> {

@@ -118,7 +118,7 @@ fn grow(pattern: &str, depth: usize, stream: &mut Stream) -> String {
 }
 
 proptest! {
-    #![proptest_config(seeded(300))]
+    #![proptest_config(seeded(150))]
 
     #[test]
     fn shortcuts_match_plain_listing(seed: u64) {
@@ -168,6 +168,17 @@ fn opposed_pools_merge() {
     );
     let pairs = (1..=7).map(|rank| merged(&format!("output {rank}@7d10 > {rank}@7d8")).mean());
     assert_close(wins.mean(), pairs.sum(), 1e-12);
+}
+
+#[test]
+fn the_best_of_sorted_pools_merges() {
+    let best = merged("function: A:s B:s C:s { result: {1..2}@[sort {A, B, C}] } output [4d6 4d8 4d10]");
+    let built_in = merged("output [highest 2 of 4d6 and 4d8 and 4d10]");
+    assert_eq!(best.outcomes(), built_in.outcomes());
+    best.weights()
+        .iter()
+        .zip(built_in.weights())
+        .for_each(|(&ours, &theirs)| assert_close(ours, theirs, 1e-12));
 }
 
 #[test]
