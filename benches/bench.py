@@ -38,7 +38,8 @@ def machine() -> str:
     if browser := os.environ.get("CHROMIUM"):
         software.append(f"Chromium {version(browser)}")
     processor = model[1] if model else platform.machine()
-    return f"Measured on {os.cpu_count()} cores of {processor}: {', '.join(software)}."
+    load = f"The load average was {os.getloadavg()[1]:.1f}, of which the benchmark makes about 1."
+    return f"Measured on {os.cpu_count()} cores of {processor}: {', '.join(software)}.\n{load}"
 
 
 def write(blocks: dict[str, str]) -> None:
