@@ -1,15 +1,22 @@
 // Times the release worker in Chromium, for bench.py. It reads a list of cases as JSON from standard
 // input and prints a list of figures. A case is {engine, tool, keys, numbers, workers}.
 //
-// Requests are written by hand in postcard, and must follow src/worker/protocol.rs.
+// Requests are written here in postcard, and must follow the fields in src/worker/protocol.rs.
 import { readFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { join } from "node:path";
 
 const { chromium } = createRequire(new URL("../tests/browser/", import.meta.url))("playwright-core");
 
-const REPLY = { exact: 3, trials: 4, sample: 5 };
-const WORK = { exact: 0, trials: 1, sample: 2 };
+const PROTOCOL = readFileSync(new URL("../src/worker/protocol.rs", import.meta.url), "utf8");
+
+/** Postcard numbers an enum's variants in the order of the source. */
+function variants(name) {
+  const names = PROTOCOL.split(`enum ${name} {`)[1].split("\n}")[0].match(/(?<=^ {4})[A-Z]\w*/gm);
+  return Object.fromEntries(names.map((variant, number) => [variant.toLowerCase(), number]));
+}
+
+const [WORK, REPLY] = ["Work", "Reply"].map(variants);
 const CHUNK_TRIALS = 1000;
 const CHUNKS_IN_A_BATCH = 100;
 const PATIENCE_MILLISECONDS = 700;
