@@ -49,6 +49,7 @@ fn the_table_has_a_row_for_each_output() {
     let report = ask("program", &[("q", text), ("show", "at-least"), ("view", "table")]);
     assert_eq!(["2", "9"].map(|result| figure(&report, "side-by-side", "2d4", result)), [1.0, 0.0]);
     assert_eq!(headline(&report), "“3d4” has the highest average, 7.5. The lowest is 2.5.");
+    assert_eq!(ask("program", &[("q", "output d6")]).tables().count(), 0);
 }
 
 #[test]

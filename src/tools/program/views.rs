@@ -61,6 +61,9 @@ pub(super) fn chart(model: &Model, section: &mut Section) {
 pub(super) fn table(model: &Model, section: &mut Section) {
     let outputs = &model.results.outputs;
     headline(outputs, section);
+    if outputs.iter().filter(|output| !output.dist.is_empty()).count() < 2 {
+        return section.say("With two or more outputs, this shows them side by side.");
+    }
     let bands = bands(outputs);
     let columns: Vec<(i64, i64)> = bands
         .iter()
