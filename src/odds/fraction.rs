@@ -93,6 +93,13 @@ impl Weight for Fraction {
         }
     }
 
+    /// Finding that a product won't reduce costs hundreds of divisions, so a sum that is lost takes no more.
+    fn add_scaled(target: &mut [Self], source: &[Self], factor: &Self) {
+        for (sum, weight) in target.iter_mut().zip(source).filter(|(sum, _)| sum.0.is_some()) {
+            sum.add(&weight.times(factor));
+        }
+    }
+
     fn to_f64(&self) -> f64 {
         // Any positive value will do for a fraction that is lost: it can only spoil others.
         self.0.as_ref().and_then(|(top, bottom)| Some(top.to_f64()? / bottom.to_f64()?)).unwrap_or(0.5)
