@@ -139,7 +139,7 @@ fn stepped_text(value: f64, step: f64) -> String {
     let units = [(1e12, "T"), (1e9, "B"), (1e6, "M"), (1e3, "k")];
     match units.into_iter().find(|&(size, _)| step >= size / 2.0 && step >= 5e3) {
         _ if value == 0.0 => "0".to_owned(),
-        _ if step >= 1e14 || step < 1e-6 => decimal(value),
+        _ if !(1e-6..1e14).contains(&step) => decimal(value),
         Some((size, letter)) => decimal(value / size) + letter,
         None if step >= 1.0 => grouped(rounded(value)),
         None => {

@@ -183,7 +183,11 @@ impl Scene {
         let (across, down) = if from.1 == to.1 { (0.0, cap) } else { (cap, 0.0) };
         let caps = [from, to].map(|(x, y)| [(x - across, y - down), (x + across, y + down)]);
         for line in caps.into_iter().chain([[from, to]]).filter(|_| from != to) {
-            self.path(&line, self.theme.ink, 1.0, &[]);
+            let Area { left, top, right, bottom } = Area::between(line[0], line[1]);
+            self.rectangle(
+                Area::between((left - 0.5, top - 0.5), (right + 0.5, bottom + 0.5)),
+                self.theme.ink,
+            );
         }
     }
 
