@@ -14,6 +14,8 @@ mod chart;
 mod cli;
 mod diagnostic;
 mod export;
+#[cfg(fuzzing)]
+pub mod fuzzing;
 mod import;
 mod notation;
 mod number;

@@ -1,0 +1,5 @@
+//! AnyDice programs.
+
+#![no_main]
+
+libfuzzer_sys::fuzz_target!(|text: &str| oddsmith::fuzzing::program(text));
