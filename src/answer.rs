@@ -88,3 +88,52 @@ impl fmt::Display for LinkError {
 }
 
 impl std::error::Error for LinkError {}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::question::{Kind, Param, VARIABLE_PREFIX, records};
+
+    /// The keys that `questions` never move from their defaults, fields of records included.
+    fn unused(params: &[Param], questions: &[Question]) -> Vec<&'static str> {
+        let mut keys = Vec::new();
+        for param in params {
+            keys.extend(questions.iter().all(|it| it.text(param) == param.default).then_some(param.key));
+            if let Kind::Records { fields, .. } = param.kind {
+                let entries = questions.iter().flat_map(|it| records::read(it.text(param), fields).unwrap());
+                keys.extend(unused(fields, &entries.collect::<Vec<_>>()));
+            }
+        }
+        keys
+    }
+
+    #[test]
+    fn the_lasting_links_cover_every_tool_view_and_key() {
+        let links = std::fs::read_to_string("tests/v1/links.txt").unwrap();
+        let links = links.lines().filter(|line| line.starts_with("#/"));
+        let all: Vec<_> = links.map(|link| Question::from_link(link).unwrap()).collect();
+        assert_eq!(unused(common::ALL, &all), [""; 0]);
+        for tool in tools::DECLARATIONS {
+            let own: Vec<_> = all.iter().filter(|it| it.tool() == tool.name).cloned().collect();
+            let has_every_view = |it: &&Question| it.get(common::VIEW.key).is_none();
+            assert!(own.contains(&Question::new(tool.name)), "{} at its defaults", tool.name);
+            assert!(
+                own.iter().filter(has_every_view).any(|it| it.get(common::TRIALS.key).is_some()),
+                "{} simulated",
+                tool.name
+            );
+            assert_eq!(unused(tool.params, &own), [""; 0], "keys of {}", tool.name);
+            let has_slider =
+                own.iter().flat_map(Question::keys).any(|(key, _)| key.starts_with(VARIABLE_PREFIX));
+            assert_eq!(has_slider, tool.source().is_some(), "sliders of {}", tool.name);
+            for view in tool.views {
+                assert!(
+                    own.iter().any(|it| it.get(common::VIEW.key) == Some(view.id)),
+                    "{} {}",
+                    tool.name,
+                    view.id
+                );
+            }
+        }
+    }
+}

@@ -1,6 +1,6 @@
 //! A parameter in words, for `--help` and for the manual's table of keys.
 
-use crate::number::decimal;
+use crate::number::{decimal, grouped};
 use crate::question::{Kind, Param};
 
 /// What stands for the value in `--help`.
@@ -22,11 +22,13 @@ pub(super) fn placeholder(kind: Kind) -> &'static str {
 /// The values that a kind takes.
 pub(super) fn values(kind: Kind) -> String {
     let names = |options: &[(&str, &str)]| options.iter().map(|it| it.0).collect::<Vec<_>>().join(", ");
+    let range = |min: i64, max: i64| format!("{} to {}", grouped(min), grouped(max));
     match kind {
-        Kind::Whole { min, max } | Kind::Slider { min, max } => format!("{min} to {max}"),
-        Kind::Limit { min, max } => format!("{min} to {max}, or unlimited"),
-        Kind::Wholes { min, max, most } => format!("up to {most} numbers from {min} to {max}"),
+        Kind::Whole { min, max } | Kind::Slider { min, max } => range(min, max),
+        Kind::Limit { min, max } => range(min, max) + ", or unlimited",
+        Kind::Wholes { min, max, most } => format!("up to {most} numbers from {}", range(min, max)),
         Kind::Chance => "0 to 1".to_owned(),
+        Kind::Real { min, max } if min < -1e15 && max > 1e15 => "any number".to_owned(),
         Kind::Real { min, max } => format!("{} to {}", decimal(min), decimal(max)),
         Kind::Switch => "true, false".to_owned(),
         Kind::Choice(options) => names(options),
@@ -58,4 +60,69 @@ pub(super) fn default(param: &Param) -> String {
 
 pub(super) fn meaning(param: &Param) -> String {
     format!("{}. {}", param.label.trim_end_matches(['.', '?']), param.help).trim_end().to_owned()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::question::{Declaration, common};
+    use crate::tools::DECLARATIONS;
+
+    const OPENING: &str = "\
+# Keys
+
+A key has the same name in a [link](links.md) (`to-hit=14`) and on the [command line](command-line.md)
+(`--to-hit 14`). This page is made from the tools' declarations by `RECORD=1 cargo test recorded`.
+
+| Value | Written as | Also read |
+| --- | --- | --- |
+| Whole numbers, lists and ranges | `13`, `2,1,0,-1`, `4..40` | `4-40`, `+2 +1 0 −1` |
+| Chances and other real numbers | `1/4`, `0.25`, `25%` | `0,25`, `1 in 4` |
+| Dice | `2d8+1` | |
+| Switches | `true`, `false` | |
+
+In `roll` and `program`, `var.NAME=3` sets a named number of the text, and `var.NAME=1..10` sweeps it.
+";
+
+    fn table(first_heading: &str, params: &[Param]) -> String {
+        let row = |param: &Param| {
+            let default =
+                if default(param) == param.default { format!("`{}`", param.default) } else { default(param) };
+            let cells = [format!("`{}`", param.key), meaning(param), values(param.kind), default];
+            format!("| {} |\n", cells.map(|cell| cell.replace('|', "\\|")).join(" | "))
+        };
+        let mut text =
+            format!("\n| {first_heading} | Meaning | Values | Default |\n| --- | --- | --- | --- |\n");
+        text.extend(params.iter().map(row));
+        for param in params {
+            if let Kind::Records { fields, .. } = param.kind {
+                text += &table(&format!("In `{}`", param.key), fields);
+            }
+        }
+        text
+    }
+
+    fn section(tool: &Declaration) -> String {
+        let views: String =
+            tool.views.iter().map(|view| format!("| `{}` | {} |\n", view.id, view.title)).collect();
+        let keys = table("Key", tool.params);
+        format!(
+            "\n## `{}`\n\n{}\n{keys}\n| View | Question |\n| --- | --- |\n{views}",
+            tool.name, tool.summary
+        )
+    }
+
+    #[test]
+    fn the_manual_has_every_key_recorded() {
+        let tools: String = DECLARATIONS.iter().map(|tool| section(tool)).collect();
+        let manual = format!("{OPENING}\n## Every tool\n{}{tools}", table("Key", common::ALL));
+        if std::env::var_os("RECORD").is_some() {
+            std::fs::write("docs/keys.md", &manual).unwrap();
+        }
+        let on_record = std::fs::read_to_string("docs/keys.md").unwrap();
+        assert!(
+            on_record.lines().eq(manual.lines()),
+            "docs/keys.md is out of date: RECORD=1 cargo test recorded"
+        );
+    }
 }
