@@ -31,6 +31,6 @@ pub(crate) use independent::both;
 pub(crate) use mixed::keep_mixed;
 pub(crate) use mixture::Mixture;
 pub(crate) use policy::Stage;
-pub(crate) use prospect::{Prospect, Verdict, beyond_rounding, product};
+pub(crate) use prospect::{Prospect, Verdict, beyond_rounding};
 pub(crate) use summary::{chance_of, possible};
 pub(crate) use weight::Weight;

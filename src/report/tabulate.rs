@@ -205,14 +205,17 @@ impl Odds {
             let mut cells = vec![it.heading().into()];
             if !it.points.is_empty() {
                 let median = it.median().map_or(Value::Empty, |median| it.named(median));
-                cells.extend([Value::Real(it.mean), Value::Real(it.sd), median, end(it.min), end(it.max)]);
+                // The numbers of named outcomes only put them in order.
+                let average = |figure| if it.labels.is_empty() { Value::Real(figure) } else { Value::Empty };
+                cells.extend([average(it.mean), average(it.sd), median, end(it.min), end(it.max)]);
                 cells.extend(reaching(it).map(Value::Chance));
             }
             cells.resize(table.columns.len(), Value::Empty);
             table.rows.push(cells);
             if let Some((seen, size)) = it.simulated() {
                 let error = Some(seen.sd / (size as f64).sqrt());
-                table.sample.push(Sampled { row, column: 1, value: seen.mean, size, error });
+                let mean = Sampled { row, column: 1, value: seen.mean, size, error };
+                table.sample.extend(it.labels.is_empty().then_some(mean));
                 let share = reaching(&seen).filter(|_| reaching(it).is_some());
                 table.sample.extend(share.map(|value| Sampled { row, column: 6, value, size, error: None }));
             }

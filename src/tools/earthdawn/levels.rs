@@ -5,7 +5,6 @@ use super::steps::Edition;
 use super::{Model, trial};
 use crate::budget::Budget;
 use crate::diagnostic::Result;
-use crate::odds::possible;
 use crate::report::{Layout, Measure, Section, Table, Value};
 
 /// The lowest poor, good, excellent and extraordinary totals, for difficulties 2 to 40.
