@@ -2,6 +2,8 @@
 
 use gloo::timers::callback::Timeout;
 use leptos::prelude::*;
+use wasm_bindgen::JsCast;
+use web_sys::HtmlElement;
 
 use super::browser::{offline, scroll_box_to};
 use super::controls::{button, delivered, fold, group, live, markup, message, nothing, paragraph, when};
@@ -20,13 +22,16 @@ const LONGEST_PRINTED_LINK: usize = 400;
 pub(super) fn Page() -> impl IntoView {
     let state = use_state();
     let dialog = RwSignal::new(None);
-    let to_tools = || {
-        if let Some(tools) = document().get_element_by_id("tools") {
-            tools.scroll_into_view();
+    let to_tools = || go_to("tools");
+    Effect::new(move |was: Option<&str>| {
+        let tool = state.declaration().name;
+        if was.is_some_and(|was| was != tool) {
+            go_to("top");
         }
-    };
+        tool
+    });
     view! {
-        <header class="masthead">
+        <header class="masthead" id="top" tabindex="-1">
             <a class="brand" href=link_to(&Question::new(DECLARATIONS[0].name))>"Oddsmith"</a>
             {group("row", vec![
                 button("Games", "quiet", to_tools),
@@ -47,6 +52,14 @@ pub(super) fn Page() -> impl IntoView {
         </footer>
         <share::Dialogs open=dialog />
         <answer::Announcer />
+    }
+}
+
+/// Takes the keyboard's focus along, which would otherwise stay behind.
+fn go_to(id: &str) {
+    if let Some(place) = document().get_element_by_id(id).map(JsCast::unchecked_into::<HtmlElement>) {
+        _ = place.focus();
+        place.scroll_into_view();
     }
 }
 
@@ -115,7 +128,7 @@ fn ToolCards() -> impl IntoView {
         .into_any()
     };
     view! {
-        <nav id="tools" aria-labelledby="tools-title">
+        <nav id="tools" tabindex="-1" aria-labelledby="tools-title">
             <h2 id="tools-title">"Games and tools"</h2>
             <ul class="cards">{DECLARATIONS.iter().map(card).collect::<Vec<_>>()}</ul>
         </nav>

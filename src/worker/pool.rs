@@ -134,12 +134,16 @@ impl Pool {
                 Some(tool) => pool.engines.quickest_for(&tool).await,
                 None => pool.engines.whole().await,
             };
-            pool.shared.borrow_mut().is_loading = false;
-            let Some(engine) = pool.engines.whole_if_loaded().or(engine) else {
-                return pool.fail(NOT_DOWNLOADED);
-            };
-            pool.shared.borrow_mut().switch_to(engine);
-            pool.hand_out();
+            let mut shared = pool.shared.borrow_mut();
+            shared.is_loading = false;
+            // The user may have gone back to a tool whose engine is at work.
+            if shared.run.as_ref().is_none_or(|(question, _)| serving(&shared.engine, question).is_some()) {
+                return;
+            }
+            let engine = pool.engines.whole_if_loaded().or(engine);
+            let is_loaded = engine.map(|engine| shared.switch_to(engine)).is_some();
+            drop(shared);
+            if is_loaded { pool.hand_out() } else { pool.fail(NOT_DOWNLOADED) }
         });
     }
 
@@ -152,7 +156,7 @@ impl Pool {
 
     fn try_to_hand_out(&self, shared: &mut Shared) -> Result<(), JsValue> {
         let Some((question, run)) = &mut shared.run else { return Ok(()) };
-        let Some(engine) = shared.engine.as_ref().filter(|engine| engine.serves(question.tool())) else {
+        let Some(engine) = serving(&shared.engine, question) else {
             if !std::mem::replace(&mut shared.is_loading, true) {
                 self.load_engine(Some(question.tool().to_owned()));
             }
@@ -227,6 +231,10 @@ impl Shared {
             _ => Vec::new(),
         }
     }
+}
+
+fn serving<'a>(engine: &'a Option<Rc<Engine>>, question: &Question) -> Option<&'a Engine> {
+    engine.as_deref().filter(|engine| engine.serves(question.tool()))
 }
 
 fn failure(message: &str) -> Diagnostic {

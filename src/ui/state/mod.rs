@@ -195,9 +195,6 @@ impl State {
         let draft = fragment.is_empty().then(|| drafts::latest(DECLARATIONS[0].name)).flatten();
         let reading = link::read(draft.as_deref().unwrap_or(&fragment), DECLARATIONS);
         let written = reading.question.unwrap_or_else(|| Question::new(DECLARATIONS[0].name));
-        if written.tool() != self.question.read_untracked().tool() && !is_set(&written, &EMBED) {
-            window().scroll_to_with_x_and_y(0.0, 0.0);
-        }
         let question = seeded(written.clone());
         // A damaged link stays in the address until the user changes something.
         if reading.damage.is_none() && (draft.is_some() || question != written) {
