@@ -9,6 +9,7 @@ import timers
 from timers import PEERS, TIME_OUT_MS, WORKLOADS, Case, case, native, program
 
 MOST_MEGABYTES = 128
+MOST_KILOBYTES = 500
 FRAME_MS = 16
 DEFAULT_VIEWS = {
     "earthdawn": "table",
@@ -220,6 +221,17 @@ def growth() -> Result:
     return Result(["Tool", "Size", "ms", "Time grows", "Peak, MB"], rows, [verdict])
 
 
+def first_visit() -> Result:
+    visits = timers.run("node", timers.HERE / "first-visit.mjs")
+    rows = [
+        [f"`{it['tool']}`", *(figure(it[key] / 1000) for key in ("bytes", "paint", "answer"))]
+        for it in visits
+    ]
+    sizes = {it["tool"]: it["bytes"] / 1000 for it in visits}
+    verdict = at_most("Gzip bytes to the first answer", MOST_KILOBYTES, " kB", sizes)
+    return Result(["Tool", "Download, kB", "First screen, s", "First answer, s"], rows, [verdict])
+
+
 @dataclass(frozen=True)
 class Part:
     about: str
@@ -235,5 +247,6 @@ PARTS = {
     "kernels": Part("three of them as plain f64 kernels", against_kernels),
     "simulation": Part("the Earthdawn table by trials", simulation, "chromium"),
     "games": Part("each game's default view in a worker", games, "chromium"),
+    "visit": Part("a first visit on a slow phone", first_visit, "chromium"),
     "growth": Part("each tool at ten times its usual size", growth),
 }

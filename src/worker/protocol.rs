@@ -36,7 +36,6 @@ pub(super) enum Reply {
     /// The share of the budget that is spent. More replies follow.
     Progress(f64),
     TooHeavy,
-    NeedsWholeEngine,
     Exact {
         report: Packed,
         chunks: u64,
@@ -48,6 +47,7 @@ pub(super) enum Reply {
     Sample(Packed),
     /// A packed `Result` of a [`Delivery`].
     Errand(Packed),
+    NeedsWholeEngine,
 }
 
 /// A value left as bytes, so that a build which only passes it on needs no code to read or write it.

@@ -5,7 +5,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { test } from "node:test";
 
-import { TOOLS, addressWith, button, field, headline, useApp, visit } from "./support/browser.js";
+import { TOOLS, addressWith, button, downloadsBeforeAnswer, field, headline, useApp, visit } from "./support/browser.js";
 import { DIST, serveSite } from "./support/site.js";
 
 const app = useApp();
@@ -38,11 +38,7 @@ for (const tool of TOOLS) {
     const site = await serveSite();
     t.after(site.stop);
     const page = await visit(await app.profile(t), tool === "roll" ? site.url : `${site.url}#/v1/${tool}`);
-    const needed = await page.evaluate(() => {
-      const [answer] = performance.getEntriesByName("answer");
-      return performance.getEntriesByType("resource").filter((file) => file.startTime < answer.startTime).map((file) => file.name);
-    });
-    const sent = site.sent.filter(({ name }) => name === "index.html" || needed.includes(site.url + name));
+    const sent = await downloadsBeforeAnswer(page, site);
     assert.equal(sent.filter(({ name }) => name.endsWith(".wasm")).length, 2);
     const bytes = sent.reduce((sum, file) => sum + file.bytes, 0);
     t.diagnostic(`${bytes} bytes`);
