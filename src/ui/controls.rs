@@ -7,6 +7,7 @@ use web_sys::HtmlInputElement;
 
 use super::browser::{self, files};
 use super::state::{State, use_state};
+use super::tag::{Tag, tag};
 use crate::diagnostic::{Diagnostic, Offer, Result};
 use crate::worker::{Delivery, Errand};
 
@@ -26,23 +27,57 @@ pub(super) fn named_button(
 }
 
 fn boxed_button(label: String, name: Option<String>, class: &'static str, action: Box<dyn Fn()>) -> AnyView {
-    view! { <button type="button" class=class aria-label=name on:click=move |_| action()>{label}</button> }
-        .into_any()
+    tag("button", class)
+        .attr("type", "button")
+        .attr_if("aria-label", name.as_deref())
+        .text(&label)
+        .on("click", move |_| action())
+        .view()
 }
 
 pub(super) fn group(class: &'static str, children: Vec<AnyView>) -> AnyView {
-    view! { <div class=class>{children}</div> }.into_any()
+    tag("div", class).children(children).view()
 }
 
-pub(super) fn paragraph(class: &'static str, text: impl Into<String>) -> AnyView {
-    fn plain(class: &'static str, text: String) -> AnyView {
-        view! { <p class=class>{text}</p> }.into_any()
+pub(super) fn paragraph(class: &'static str, text: impl AsRef<str>) -> AnyView {
+    tag("p", class).text(text.as_ref()).view()
+}
+
+/// Content that a screen reader reads out as soon as it appears.
+pub(super) fn alert(children: Vec<AnyView>) -> AnyView {
+    tag("div", "").attr("role", "alert").children(children).view()
+}
+
+/// Text that a screen reader reads out whenever it changes.
+pub(super) fn status_line(class: &'static str, text: Signal<String>) -> AnyView {
+    tag("p", class).attr("role", "status").bind(move |it| it.text(&text.get())).view()
+}
+
+/// A part of the form under its own heading.
+pub(super) fn panel(id: &'static str, title: &str, children: Vec<AnyView>) -> AnyView {
+    let heading = tag("h2", "").attr("id", id).text(title).view();
+    tag("section", &format!("panel {id}"))
+        .attr("aria-labelledby", id)
+        .child(heading)
+        .children(children)
+        .view()
+}
+
+/// A box that scrolls by itself, by keyboard too.
+pub(super) fn scroll_box(class: &'static str) -> Tag {
+    tag("div", class).attr("tabindex", "0").attr("role", "group")
+}
+
+/// Runs `action` once the current views are in the page, and again when a signal that it reads has changed.
+pub(super) fn effect(action: impl Fn() + 'static) {
+    fn shared(action: Box<dyn Fn()>) {
+        Effect::new(action);
     }
-    plain(class, text.into())
+    shared(Box::new(action));
 }
 
 pub(super) fn subheading(text: &str) -> AnyView {
-    view! { <h3>{text.to_owned()}</h3> }.into_any()
+    tag("h3", "").text(text).view()
 }
 
 pub(super) fn nothing() -> AnyView {
@@ -108,20 +143,17 @@ pub(super) fn fold(
         build: Box<dyn Fn() -> AnyView + Send + Sync>,
     ) -> AnyView {
         let was_opened = RwSignal::new(false);
-        let details = NodeRef::<leptos::html::Details>::new();
-        Effect::new(move || {
-            if let (true, Some(details)) = (insists.get(), details.get()) {
+        let details = tag("details", "").on("toggle", move |_| was_opened.set(true));
+        effect(move || {
+            if insists.get() {
                 was_opened.set(true);
-                details.set_open(true);
+                details.attr("open", "");
             }
         });
-        view! {
-            <details node_ref=details on:toggle=move |_| was_opened.set(true)>
-                <summary>{summary}</summary>
-                {when(move || was_opened.get(), build)}
-            </details>
-        }
-        .into_any()
+        details
+            .child(tag("summary", "").text(&summary).view())
+            .child(when(move || was_opened.get(), build))
+            .view()
     }
     shared(summary.to_owned(), insists, Box::new(build))
 }
@@ -145,11 +177,6 @@ pub(super) fn message(class: &'static str, diagnostic: &Diagnostic) -> AnyView {
     parts.extend(diagnostic.hint.as_ref().map(|hint| paragraph("hint", hint)));
     parts.push(offer_buttons(&diagnostic.offers));
     group(class, parts)
-}
-
-/// HTML or SVG that we wrote, with all of the user's text escaped.
-pub(super) fn markup(class: &'static str, html: String) -> AnyView {
-    view! { <div class=class inner_html=html /> }.into_any()
 }
 
 /// What an errand brings back, once it has.
@@ -176,7 +203,7 @@ pub(super) fn copy_when_ready(state: State, what: &'static str, text: Promise) {
 
 pub(super) fn file_opener(label: &'static str, on_text: impl Fn(Result<String>) + 'static) -> AnyView {
     fn shared(label: &'static str, on_text: std::rc::Rc<dyn Fn(Result<String>)>) -> AnyView {
-        let on_change = move |event: web_sys::Event| {
+        let on_change = move |event: &web_sys::Event| {
             let Some(input) = event.target().map(JsCast::unchecked_into::<HtmlInputElement>) else { return };
             let Some(file) = input.files().and_then(|files| files.get(0)) else { return };
             let on_text = on_text.clone();
@@ -186,7 +213,8 @@ pub(super) fn file_opener(label: &'static str, on_text: impl Fn(Result<String>) 
                 input.set_value("");
             });
         };
-        view! { <label class="button">{label}<input type="file" class="unseen" on:change=on_change /></label> }.into_any()
+        let input = tag("input", "unseen").attr("type", "file").on("change", on_change);
+        tag("label", "button").text(label).child(input.view()).view()
     }
     shared(label, std::rc::Rc::new(on_text))
 }

@@ -7,6 +7,7 @@ mod form;
 mod page;
 mod share;
 mod state;
+mod tag;
 mod widget;
 
 use leptos::prelude::*;
@@ -22,6 +23,6 @@ pub fn start() {
         let state = State::start(typed);
         provide_context(state);
         let is_widget = Memo::new(move |_| state.is_on(&EMBED));
-        move || if is_widget.get() { widget::Widget().into_any() } else { page::Page().into_any() }
+        controls::live(move || untrack(if is_widget.get() { widget::widget } else { page::page }))
     });
 }

@@ -6,8 +6,11 @@ use wasm_bindgen::JsCast;
 use web_sys::HtmlElement;
 
 use super::browser::{offline, scroll_box_to};
-use super::controls::{button, delivered, fold, group, live, markup, message, nothing, paragraph, when};
+use super::controls::{
+    alert, button, delivered, effect, fold, group, live, message, nothing, paragraph, when,
+};
 use super::state::{link_to, use_state};
+use super::tag::{Tag, tag};
 use super::{answer, form, share};
 
 use crate::question::common::VIEW;
@@ -16,13 +19,14 @@ use crate::tools::DECLARATIONS;
 use crate::worker::{Delivery, Errand};
 
 const PAUSE_BEFORE_STOCKING_MILLISECONDS: u32 = 500;
+const SMALL_PRINT: &str = "Everything is calculated on this device. Game names belong to their owners, and \
+    Oddsmith is not affiliated with them or with AnyDice.";
 const LONGEST_PRINTED_LINK: usize = 400;
 
-#[component]
-pub(super) fn Page() -> impl IntoView {
+pub(super) fn page() -> AnyView {
     let state = use_state();
     let dialog = RwSignal::new(None);
-    let to_tools = || go_to("tools");
+
     Effect::new(move |was: Option<&str>| {
         let tool = state.declaration().name;
         if was.is_some_and(|was| was != tool) {
@@ -30,29 +34,48 @@ pub(super) fn Page() -> impl IntoView {
         }
         tool
     });
-    view! {
-        <header class="masthead" id="top" tabindex="-1">
-            <a class="brand" href=link_to(&Question::new(DECLARATIONS[0].name))>"Oddsmith"</a>
-            {group("row", vec![
-                button("Games", "quiet", to_tools),
-                button("Saved", "quiet", move || dialog.set(Some(share::Dialog::Saved))),
-            ])}
-        </header>
-        <main aria-busy=move || state.asking.status.get().is_busy().to_string()>
-            <UpdateNotice />
-            {live(move || {
-                let declaration = state.declaration();
-                untrack(|| tool_page(declaration, dialog))
-            })}
-            <p class="on-paper">{move || Some(state.address()).filter(|address| address.len() <= LONGEST_PRINTED_LINK)}</p>
-        </main>
-        <ToolCards />
-        <footer>
-            <p>"Everything is calculated on this device. Game names belong to their owners, and Oddsmith is not affiliated with them or with AnyDice."</p>
-        </footer>
-        <share::Dialogs open=dialog />
-        <answer::Announcer />
-    }
+    let brand =
+        tag("a", "brand").attr("href", &link_to(&Question::new(DECLARATIONS[0].name))).text("Oddsmith");
+    let menu = vec![
+        button("Games", "quiet", || go_to("tools")),
+        button("Saved", "quiet", move || dialog.set(Some(share::Dialog::Saved))),
+    ];
+    let tool = live(move || {
+        let declaration = state.declaration();
+        untrack(|| tool_page(declaration, dialog))
+    });
+    let printed_link = move || {
+        Some(state.address()).filter(|address| address.len() <= LONGEST_PRINTED_LINK).unwrap_or_default()
+    };
+    vec![
+        landing("header", "top")
+            .attr("class", "masthead")
+            .children(vec![brand.view(), group("row", menu)])
+            .view(),
+        main("")
+            .children(vec![
+                update_notice(),
+                tool,
+                tag("p", "on-paper").bind(move |it| it.text(&printed_link())).view(),
+            ])
+            .view(),
+        tool_cards(),
+        tag("footer", "").child(paragraph("", SMALL_PRINT)).view(),
+        share::dialogs(dialog),
+        answer::announcer(),
+    ]
+    .into_any()
+}
+
+pub(super) fn main(class: &str) -> Tag {
+    let status = use_state().asking.status;
+    tag("main", class)
+        .bind(move |it| it.attr("aria-busy", if status.get().is_busy() { "true" } else { "false" }))
+}
+
+/// A place for `go_to`.
+fn landing(name: &str, id: &str) -> Tag {
+    tag(name, "").attr("id", id).attr("tabindex", "-1")
 }
 
 /// Takes the keyboard's focus along, which would otherwise stay behind.
@@ -67,31 +90,41 @@ fn tool_page(declaration: &'static Declaration, dialog: RwSignal<Option<share::D
     let state = use_state();
     let about = move || {
         delivered(Errand::About(declaration.name.to_owned()), |delivery| match delivery {
-            Delivery::Text(html) => markup("prose", html.clone()),
+            Delivery::Text(html) => tag("div", "prose").markup(html).view(),
             _ => nothing(),
         })
     };
     let is_program = declaration.source().is_some_and(form::is_program);
-    view! {
-        <h1>{declaration.title}</h1>
-        {paragraph("summary", declaration.summary)}
-        {live(move || state.damage.read().as_ref().map_or_else(nothing, damage_notice))}
-        {live(move || state.draft_to_resume().map_or_else(nothing, |link| {
-            view! { <p class="resume"><a href=link>"Go back to your last draft"</a></p> }.into_any()
-        }))}
-        <div class="columns" class:even=is_program>
-            {group("side", declaration.source().map(form::editor).into_iter().collect())}
-            {group("main", vec![view_tabs(declaration), answer::lead()])}
-            {group("side", vec![form::form(declaration), answer::roll_it(), share::actions(dialog)])}
-            {group("main", vec![answer::rest(), fold("How this works", false.into(), about)])}
-        </div>
-    }
+    let resume = |link: String| {
+        tag("p", "resume")
+            .child(tag("a", "").attr("href", &link).text("Go back to your last draft").view())
+            .view()
+    };
+    let columns = vec![
+        group("side", declaration.source().map(form::editor).into_iter().collect()),
+        group("main", vec![view_tabs(declaration), answer::lead()]),
+        group("side", vec![form::form(declaration), answer::roll_it(), share::actions(dialog)]),
+        group("main", vec![answer::rest(), fold("How this works", false.into(), about)]),
+    ];
+    vec![
+        tag("h1", "").text(declaration.title).view(),
+        paragraph("summary", declaration.summary),
+        damage_notice(),
+        live(move || state.draft_to_resume().map_or_else(nothing, resume)),
+        group(if is_program { "columns even" } else { "columns" }, columns),
+    ]
     .into_any()
 }
 
-pub(super) fn damage_notice(damage: &crate::diagnostic::Diagnostic) -> AnyView {
-    let rest = paragraph("hint", "What could be read of it is shown below.");
-    view! { <div role="alert" class="damage">{message("error", damage)}{rest}</div> }.into_any()
+pub(super) fn damage_notice() -> AnyView {
+    let damage = use_state().damage;
+    let rest = || paragraph("hint", "What could be read of it is shown below.");
+    live(move || {
+        damage
+            .read()
+            .as_ref()
+            .map_or_else(nothing, |it| alert(vec![group("damage", vec![message("error", it), rest()])]))
+    })
 }
 
 pub(super) fn view_tabs(declaration: &'static Declaration) -> AnyView {
@@ -101,43 +134,37 @@ pub(super) fn view_tabs(declaration: &'static Declaration) -> AnyView {
     }
     let tabs = declaration.views.iter().map(|view| {
         let is_current = move || (state.view.get() == view.id).then_some("true");
-        let choose = move |_| state.choose(VIEW.key, view.id);
-        view! { <button type="button" aria-current=is_current on:click=choose>{view.label}</button> }
-            .into_any()
+        let choose = move |_: &_| state.choose(VIEW.key, view.id);
+        let tab = tag("button", "").attr("type", "button").text(view.label);
+        tab.on("click", choose).bind(move |it| it.attr_if("aria-current", is_current())).view()
     });
-    let strip = NodeRef::<leptos::html::Nav>::new();
-    Effect::new(move || {
+    let strip = tag("nav", "tabs").attr("aria-label", "Views");
+    effect(move || {
         state.view.track();
-        if let Some(strip) = strip.get() {
-            request_animation_frame(move || scroll_box_to(&strip, "[aria-current]"));
-        }
+        scroll_box_to(strip.element(), "[aria-current]");
     });
-    view! { <nav class="tabs" aria-label="Views" node_ref=strip>{tabs.collect::<Vec<_>>()}</nav> }.into_any()
+    strip.children(tabs.collect()).view()
 }
 
-#[component]
-fn ToolCards() -> impl IntoView {
+fn tool_cards() -> AnyView {
     let state = use_state();
     let card = move |tool: &&'static Declaration| {
         let name = tool.name;
-        view! {
-            <li hidden=move || state.declaration().name == name>
-                <a href=link_to(&Question::new(name))><strong>{tool.title}</strong><span>{tool.summary}</span></a>
-            </li>
-        }
-        .into_any()
+        let words =
+            vec![tag("strong", "").text(tool.title).view(), tag("span", "").text(tool.summary).view()];
+        let link = tag("a", "").attr("href", &link_to(&Question::new(name))).children(words);
+        tag("li", "")
+            .child(link.view())
+            .bind(move |it| it.attr_if("hidden", (state.declaration().name == name).then_some("")))
+            .view()
     };
-    view! {
-        <nav id="tools" tabindex="-1" aria-labelledby="tools-title">
-            <h2 id="tools-title">"Games and tools"</h2>
-            <ul class="cards">{DECLARATIONS.iter().map(card).collect::<Vec<_>>()}</ul>
-        </nav>
-    }
+    let heading = tag("h2", "").attr("id", "tools-title").text("Games and tools").view();
+    let cards = tag("ul", "cards").children(DECLARATIONS.iter().map(card).collect()).view();
+    landing("nav", "tools").attr("aria-labelledby", "tools-title").children(vec![heading, cards]).view()
 }
 
 /// Offers a newer build, which never loads unasked.
-#[component]
-fn UpdateNotice() -> impl IntoView {
+fn update_notice() -> AnyView {
     let state = use_state();
     let update = RwSignal::new_local(None);
     // The other tools, and the copy for offline use, can wait until the first answer is in.

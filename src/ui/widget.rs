@@ -1,20 +1,21 @@
 //! The widget: one answer, and the controls that its author chose, inside someone else's page.
 
 use leptos::prelude::*;
+use web_sys::Element;
 
 use super::browser::{address, observe};
-use super::controls::{live, nothing};
+use super::controls::{effect, live, nothing};
 use super::state::{link_to, use_state};
+use super::tag::tag;
 use super::{answer, form, page};
 use crate::question::common::{CONTROLS, PLAY, VIEW};
 use crate::share::widget::{PREVIEW_FRAME, unembedded};
 
-#[component]
-pub(super) fn Widget() -> impl IntoView {
+pub(super) fn widget() -> AnyView {
     let state = use_state();
-    let root = NodeRef::<leptos::html::Main>::new();
-    Effect::new(move || {
-        let Some(root) = root.get() else { return };
+    let root = page::main("widget");
+    effect(move || {
+        let root: Element = root.element();
         // The Embed dialog needs its preview's height even where the preview is scrolled out of sight.
         if window().name().is_ok_and(|name| name == PREVIEW_FRAME) {
             untrack(|| state.wake())
@@ -48,15 +49,15 @@ pub(super) fn Widget() -> impl IntoView {
         })
     });
     let page_address = move || address::site() + &link_to(&unembedded(&state.question.read()));
-    view! {
-        <main class="widget" node_ref=root aria-busy=move || state.asking.status.get().is_busy().to_string()>
-            <h1>{move || state.declaration().title}</h1>
-            {live(move || state.damage.read().as_ref().map_or_else(nothing, page::damage_notice))}
-            {body}
-            <p class="open"><a href=page_address target="_blank" rel="noopener">"Open in Oddsmith"</a></p>
-            <answer::Announcer />
-        </main>
-    }
+    let open = tag("a", "").attr("target", "_blank").attr("rel", "noopener").text("Open in Oddsmith");
+    root.children(vec![
+        tag("h1", "").bind(move |it| it.text(state.declaration().title)).view(),
+        page::damage_notice(),
+        body,
+        tag("p", "open").child(open.bind(move |it| it.attr("href", &page_address())).view()).view(),
+        answer::announcer(),
+    ])
+    .view()
 }
 
 /// The message that `embed.js` listens for. It holds nothing private, so any host may hear it.

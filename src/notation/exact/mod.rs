@@ -89,6 +89,8 @@ pub(crate) struct Fractions {
 impl Fractions {
     /// The chance of an outcome that passes `test`.
     pub fn share(&self, test: &dyn Fn(f64) -> bool) -> Option<String> {
+        // Without this, the linker would keep big integers in the slim engine.
+        cfg!(feature = "fractions").then_some(())?;
         let mut sum = Fraction::zero();
         self.values.points.iter().filter(|(value, _)| test(value.to_f64())).for_each(|(_, it)| sum.add(it));
         sum.over(&self.total).text()

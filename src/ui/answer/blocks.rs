@@ -11,9 +11,12 @@ use crate::chart::drawing_svg;
 use crate::export::Format;
 use crate::number::decimal;
 use crate::report::{Block, Distribution, Drawing, List, Outcome, Table, Value};
-use crate::ui::controls::{button, group, keyed, live, named_button, nothing, paragraph, subheading, when};
+use crate::ui::controls::{
+    button, group, keyed, live, named_button, nothing, paragraph, scroll_box, subheading, when,
+};
 use crate::ui::share::copy_export;
 use crate::ui::state::use_state;
+use crate::ui::tag::tag;
 
 /// One block of the latest report. It keeps its last content while its part is being taken away.
 pub(super) type Current = Memo<Arc<Block>>;
@@ -112,22 +115,20 @@ fn facts(table: &Table) -> AnyView {
 
 fn tiles(class: &'static str, tiles: Vec<(String, String, Option<String>)>) -> AnyView {
     let tile = |(label, figure, sample): (String, String, Option<String>)| {
-        view! { <div><dt>{label}</dt><dd>{figure}<small>{sample}</small></dd></div> }.into_any()
+        let figure =
+            tag("dd", "").text(&figure).child(tag("small", "").text(&sample.unwrap_or_default()).view());
+        group("", vec![tag("dt", "").text(&label).view(), figure.view()])
     };
-    view! { <dl class=class>{tiles.into_iter().map(tile).collect::<Vec<_>>()}</dl> }.into_any()
+    tag("dl", class).children(tiles.into_iter().map(tile).collect()).view()
 }
 
 pub(super) fn drawing(drawing: &Drawing) -> AnyView {
     // It may shrink a little to fit, and grow a little, and beyond that its box scrolls.
     let size = format!("--natural:{}px", drawing.width.round());
     let svg = drawing_svg(drawing, use_state().theme.get());
-    view! {
-        <figure>
-            <figcaption>{drawing.title.clone()}</figcaption>
-            <div class="drawing scroll" tabindex="0" role="group" aria-label=drawing.title.clone() style=size inner_html=svg />
-        </figure>
-    }
-    .into_any()
+    let picture =
+        scroll_box("drawing scroll").attr("aria-label", &drawing.title).attr("style", &size).markup(&svg);
+    tag("figure", "").children(vec![tag("figcaption", "").text(&drawing.title).view(), picture.view()]).view()
 }
 
 fn list(list: &List) -> AnyView {
@@ -144,12 +145,15 @@ fn list(list: &List) -> AnyView {
             group("", std::iter::once(heading).chain(lines).collect()),
             action,
         ];
-        view! { <li class:bare=entry.lines.is_empty()>{parts}</li> }.into_any()
+        tag("li", if entry.lines.is_empty() { "bare" } else { "" }).children(parts).view()
     });
     let actions = vec![
         button("Copy as Markdown", "", move || copy_export(state, "Markdown", Format::Markdown)),
         button("Print", "", || _ = window().print()),
     ];
-    let entries = view! { <ol class="entries scroll" tabindex="0" aria-label=list.title.clone()>{entries.collect::<Vec<_>>()}</ol> };
-    group("list", vec![subheading(&list.title), entries.into_any(), group("row", actions)])
+    let entries = tag("ol", "entries scroll")
+        .attr("tabindex", "0")
+        .attr("aria-label", &list.title)
+        .children(entries.collect());
+    group("list", vec![subheading(&list.title), entries.view(), group("row", actions)])
 }

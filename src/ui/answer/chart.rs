@@ -4,7 +4,8 @@ use std::sync::Arc;
 
 use leptos::prelude::*;
 use plotters_canvas::CanvasBackend;
-use web_sys::{HtmlCanvasElement, KeyboardEvent, MouseEvent, PointerEvent};
+use wasm_bindgen::JsCast;
+use web_sys::{Event, HtmlCanvasElement, KeyboardEvent, MouseEvent, PointerEvent};
 
 use super::blocks::Current;
 use super::table::tap_cell;
@@ -13,9 +14,10 @@ use crate::number::rounded;
 use crate::question::common::{LOG_SCALE, SHOW};
 use crate::report::{Block, Show};
 use crate::ui::browser::observe;
-use crate::ui::controls::{group, when};
+use crate::ui::controls::{effect, group, when};
 use crate::ui::form::bare_field;
 use crate::ui::state::{State, use_state};
+use crate::ui::tag::tag;
 
 #[derive(Clone, Copy)]
 struct Chart {
@@ -49,49 +51,39 @@ pub(super) fn chart(block: Current) -> AnyView {
 
 impl Chart {
     fn figure(self) -> AnyView {
-        let canvas = NodeRef::<leptos::html::Canvas>::new();
-        let width = RwSignal::new(0);
-        Effect::new(move || {
-            let Some(canvas) = canvas.get() else { return };
-            let watched = canvas.clone();
-            observe::on_resize(&canvas, move || _ = width.try_set(watched.client_width()));
-        });
+        let canvas = tag("canvas", "").attr("tabindex", "0").attr("role", "img");
+        let (width, watched) = (RwSignal::new(0), canvas.element::<HtmlCanvasElement>());
+        observe::on_resize(&canvas.element(), move || _ = width.try_set(watched.client_width()));
         let width = Memo::new(move |_| width.get());
-        Effect::new(move || {
+        effect(move || {
             width.track();
-            if let Some(canvas) = canvas.get() {
-                self.draw(&canvas);
-            }
+            self.draw(&canvas.element());
         });
         let title = move || match &*self.block.get() {
             Block::Odds(odds) => odds.title.clone(),
             Block::Table(table) => table.title.clone(),
             _ => String::new(),
         };
-        view! {
-            <figure class="chart">
-                <figcaption>{title}</figcaption>
-                <canvas
-                    node_ref=canvas
-                    tabindex="0"
-                    role="img"
-                    aria-label=move || self.plot.get().map(|plot| plot.description())
-                    on:pointermove=move |event: PointerEvent| self.point(&event, event.buttons() == 1)
-                    on:pointerleave=move |event: PointerEvent| {
-                        if event.pointer_type() == "mouse" {
-                            self.selected.set(None);
-                        }
-                    }
-                    on:click=move |event: MouseEvent| {
-                        self.point(&event, true);
-                        self.open_cell();
-                    }
-                    on:keydown=move |event: KeyboardEvent| self.press(&event)
-                />
-                <p class="readout" aria-live="polite">{move || self.readout()}</p>
-            </figure>
-        }
-        .into_any()
+        let pointer = |event: &Event| event.clone().unchecked_into::<PointerEvent>();
+        canvas
+            .bind(move |it| {
+                it.attr_if("aria-label", self.plot.get().map(|plot| plot.description()).as_deref())
+            })
+            .on("pointermove", move |event| self.point(&pointer(event), pointer(event).buttons() == 1))
+            .on("pointerleave", move |event| {
+                if pointer(event).pointer_type() == "mouse" {
+                    self.selected.set(None);
+                }
+            })
+            .on("click", move |event| {
+                self.point(event.unchecked_ref(), true);
+                self.open_cell();
+            })
+            .on("keydown", move |event| self.press(event.unchecked_ref()));
+        let caption = tag("figcaption", "").bind(move |it| it.text(&title()));
+        let readout =
+            tag("p", "readout").attr("aria-live", "polite").bind(move |it| it.text(&self.readout()));
+        tag("figure", "chart").children(vec![caption.view(), canvas.view(), readout.view()]).view()
     }
 
     fn draw(self, canvas: &HtmlCanvasElement) {

@@ -10,10 +10,11 @@ mod table;
 use leptos::prelude::*;
 
 pub(super) use roll_it::{playthrough, roll_it};
-pub(super) use status::Announcer;
+pub(super) use status::announcer;
 
 use super::controls::{group, keyed, live, message, nothing, paragraph};
 use super::state::{State, use_state};
+use super::tag::tag;
 use crate::question::common::FIGURE;
 use crate::report::Section;
 use parts::{Arrangement, Part};
@@ -50,7 +51,10 @@ fn parts_of(state: State, choose: impl Fn(&Section) -> Vec<Part> + Send + Sync +
 
 fn dimmed(children: Vec<AnyView>) -> AnyView {
     let asking = use_state().asking;
-    view! { <div class="answer" class:stale=move || asking.is_stale.get()>{children}</div> }.into_any()
+    tag("div", "")
+        .children(children)
+        .bind(move |it| it.attr("class", if asking.is_stale.get() { "answer stale" } else { "answer" }))
+        .view()
 }
 
 fn headline() -> AnyView {
@@ -60,15 +64,21 @@ fn headline() -> AnyView {
         let report = state.report();
         let Some(section) = report.sections.first() else { return group("placeholder", Vec::new()) };
         let sentence = section.headline.clone().map(|headline| {
-            view! { <p class="headline">{headline.before}<strong>{headline.figure.text()}</strong>{headline.after}</p> }
+            let words = |name, text: &str| tag(name, "").text(text).view();
+            let parts = vec![
+                words("span", &headline.before),
+                words("strong", &headline.figure.text()),
+                words("span", &headline.after),
+            ];
+            tag("p", "headline").children(parts).view()
         });
         let read: Vec<_> = report.distributions().filter(|it| !it.reading.is_empty()).collect();
         let readings = read.iter().take(MOST_READINGS).map(|it| match read.len() {
             1 => paragraph("reading", &it.reading),
             _ => paragraph("reading", format!("{}: {}", it.name, it.reading)),
         });
-        view! { <h2 class="question">{section.title.clone()}</h2>{sentence}{readings.collect::<Vec<_>>()} }
-            .into_any()
+        let question = tag("h2", "question").text(&section.title).view();
+        [question].into_iter().chain(sentence).chain(readings).collect::<Vec<_>>().into_any()
     })
 }
 

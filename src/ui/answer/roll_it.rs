@@ -7,9 +7,10 @@ use crate::number::grouped;
 use crate::question::common::{PLAY, SEED, TRIALS};
 use crate::question::value;
 use crate::report::{Die, Mark, Playthrough};
-use crate::ui::controls::{button, group, live, nothing, paragraph, when};
+use crate::ui::controls::{button, group, live, nothing, panel, paragraph, when};
 use crate::ui::form::field;
 use crate::ui::state::use_state;
+use crate::ui::tag::tag;
 
 pub(in crate::ui) fn roll_it() -> AnyView {
     let state = use_state();
@@ -33,26 +34,26 @@ pub(in crate::ui) fn roll_it() -> AnyView {
             vec![button("New seed", "", move || state.reseed()), button("Put the dice away", "", put_away)],
         )
     };
-    view! {
-        <section class="panel roll-it" aria-labelledby="roll-it">
-            <h2 id="roll-it">"Roll it"</h2>
-            {vec![
-                group("row spread", vec![button("Once", "primary", roll_once), run(1000), run(20_000)]),
-                playthrough(),
-                live(verdict),
-                group("fields", vec![field(&TRIALS), field(&SEED)]),
-                when(is_rolling, afterwards),
-            ]}
-        </section>
-    }
-    .into_any()
+    panel(
+        "roll-it",
+        "Roll it",
+        vec![
+            group("row spread", vec![button("Once", "primary", roll_once), run(1000), run(20_000)]),
+            playthrough(),
+            live(verdict),
+            group("fields", vec![field(&TRIALS), field(&SEED)]),
+            when(is_rolling, afterwards),
+        ],
+    )
 }
 
 pub(in crate::ui) fn playthrough() -> AnyView {
     let state = use_state();
     let shown = Memo::new(move |_| state.report().playthrough.clone());
-    view! { <div aria-live="polite">{live(move || shown.read().as_ref().map_or_else(nothing, dice))}</div> }
-        .into_any()
+    tag("div", "")
+        .attr("aria-live", "polite")
+        .child(live(move || shown.read().as_ref().map_or_else(nothing, dice)))
+        .view()
 }
 
 pub(super) fn dice(playthrough: &Playthrough) -> AnyView {
@@ -90,6 +91,10 @@ fn die(die: &Die) -> AnyView {
     };
     let kind = if die.sides > 0 { format!("d{}", die.sides) } else { String::new() };
     let name = format!("{kind} showing {}{remark}", die.face);
-    view! { <span class=class role="img" aria-label=name data-kind=kind>{grouped(die.face)}</span> }
-        .into_any()
+    tag("span", class)
+        .attr("role", "img")
+        .attr("aria-label", &name)
+        .attr("data-kind", &kind)
+        .text(&grouped(die.face))
+        .view()
 }

@@ -4,9 +4,10 @@ use leptos::prelude::*;
 
 use crate::diagnostic::{Diagnostic, Offer};
 use crate::report::Headline;
-use crate::ui::controls::{button, group, live, message, paragraph, when};
+use crate::ui::controls::{button, group, live, message, paragraph, status_line, when};
 use crate::ui::form::has_field;
 use crate::ui::state::{Status, use_state};
+use crate::ui::tag::tag;
 
 /// Progress with Stop, or the tap that goes on. The style sheet holds it back through quick work.
 pub(super) fn progress() -> AnyView {
@@ -14,13 +15,15 @@ pub(super) fn progress() -> AnyView {
     let (status, share) = (state.asking.status, state.asking.progress);
     let working = move || {
         let label = move || if status.get() == Status::Simulating { "Rolling" } else { "Calculating" };
-        view! {
-            <div class="progress row">
-                <label><span>{label}</span><progress value=move || share.get().to_string() /></label>
-                {button("Stop", "", move || state.stop())}
-            </div>
-        }
-        .into_any()
+        let words = tag("span", "").bind(move |it| it.text(label()));
+        let bar = tag("progress", "").bind(move |it| it.prop("value", &share.get().into()));
+        group(
+            "progress row",
+            vec![
+                tag("label", "").children(vec![words.view(), bar.view()]).view(),
+                button("Stop", "", move || state.stop()),
+            ],
+        )
     };
     let waiting = move |on: Status, text: &'static str, action: &'static str| {
         let notice = move || {
@@ -60,8 +63,7 @@ pub(super) fn unplaced_errors() -> AnyView {
 }
 
 /// Reads out each finished answer or error, and shows passing notices.
-#[component]
-pub(in crate::ui) fn Announcer() -> impl IntoView {
+pub(in crate::ui) fn announcer() -> AnyView {
     let state = use_state();
     let latest = Memo::new(move |last: Option<&String>| {
         if state.asking.status.get().is_busy() {
@@ -70,8 +72,5 @@ pub(in crate::ui) fn Announcer() -> impl IntoView {
         let headline = || state.report().sections.first()?.headline.as_ref().map(Headline::sentence);
         state.asking.errors.read().first().map(Diagnostic::sentence).or_else(headline).unwrap_or_default()
     });
-    view! {
-        <p class="unseen" role="status">{move || latest.get()}</p>
-        <p class="notice" role="status">{move || state.notice.get()}</p>
-    }
+    vec![status_line("unseen", latest.into()), status_line("notice", state.notice.into())].into_any()
 }

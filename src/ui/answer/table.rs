@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use leptos::prelude::*;
 use wasm_bindgen::JsCast;
-use web_sys::{Element, HtmlTableCellElement, HtmlTableRowElement, MouseEvent};
+use web_sys::{Element, Event, HtmlTableCellElement, HtmlTableRowElement};
 
 use super::blocks::Current;
 use crate::diagnostic::Offer;
@@ -13,8 +13,9 @@ use crate::export::table_html;
 use crate::number::{grouped, signed};
 use crate::report::{Block, Layout, Odds, Show, Table, Value};
 use crate::ui::browser::scroll_box_to;
-use crate::ui::controls::{button, group, live, paragraph, when};
+use crate::ui::controls::{button, effect, group, live, paragraph, scroll_box, when};
 use crate::ui::state::{State, use_state};
+use crate::ui::tag::tag;
 
 /// More than this in the page at once would make typing lag on a phone.
 const MOST_CELLS: usize = 2500;
@@ -73,18 +74,16 @@ pub(super) fn table(table: Signal<Arc<Table>>) -> AnyView {
         (table.rows.len(), size, table.highlights.first().map_or(0, |&(row, _)| row))
     }));
     let html = move || table_html(&table.read().page(pages.range()), Some(state.theme.get()));
-    let on_click = move |event: MouseEvent| {
-        if let Some((row, column)) = clicked_cell(&event) {
+    let on_click = move |event: &Event| {
+        if let Some((row, column)) = clicked_cell(event) {
             tap_cell(state, &table.get(), pages.range().start + row, column);
         }
     };
-    let frame = NodeRef::<leptos::html::Div>::new();
+    let frame = scroll_box("scroll");
     let lit = Memo::new(move |_| (table.read().highlights.first().copied(), pages.range()));
-    Effect::new(move || {
+    effect(move || {
         lit.track();
-        if let Some(frame) = frame.get() {
-            request_animation_frame(move || scroll_box_to(&frame, ".lit"));
-        }
+        scroll_box_to(frame.element(), ".lit");
     });
     let title = move || table.read().title.clone();
     let key = move || {
@@ -98,15 +97,17 @@ pub(super) fn table(table: Signal<Arc<Table>>) -> AnyView {
             (if is_percent { ", in percent" } else { "" }, if opens { "Tap a cell to open it." } else { "" });
         format!("{down} down, {} across{unit}. {action} {simulated}", across.to_ascii_lowercase())
     };
-    view! {
-        <figure class="table">
-            <figcaption aria-hidden="true">{title}</figcaption>
-            <div class="scroll" node_ref=frame tabindex="0" role="group" aria-label=title on:click=on_click inner_html=html />
-            <p class="readout">{key}</p>
-            {pages.buttons("Rows")}
-        </figure>
-    }
-    .into_any()
+    tag("figure", "table")
+        .children(vec![
+            tag("figcaption", "").attr("aria-hidden", "true").bind(move |it| it.text(&title())).view(),
+            frame
+                .bind(move |it| it.attr("aria-label", &title()).markup(&html()))
+                .on("click", on_click)
+                .view(),
+            tag("p", "readout").bind(move |it| it.text(&key())).view(),
+            pages.buttons("Rows"),
+        ])
+        .view()
 }
 
 /// The table of chances under a chart of distributions.
@@ -155,7 +156,7 @@ pub(super) fn tap_cell(state: State, table: &Table, row: usize, column: usize) {
     }
 }
 
-fn clicked_cell(event: &MouseEvent) -> Option<(usize, usize)> {
+fn clicked_cell(event: &Event) -> Option<(usize, usize)> {
     let cell: HtmlTableCellElement =
         event.target()?.unchecked_into::<Element>().closest("td").ok()??.unchecked_into();
     let row: HtmlTableRowElement = cell.parent_element()?.unchecked_into();

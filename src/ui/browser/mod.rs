@@ -6,7 +6,7 @@ pub(super) mod observe;
 pub(super) mod offline;
 pub(super) mod storage;
 
-use leptos::prelude::{document, window};
+use leptos::prelude::{document, request_animation_frame, window};
 use wasm_bindgen::JsCast;
 use wasm_bindgen_futures::JsFuture;
 use web_sys::{ClipboardItem, Element, HtmlTextAreaElement, ShareData};
@@ -40,7 +40,11 @@ pub(super) fn matches_media(query: &str) -> bool {
 }
 
 /// Scrolls the box alone: `scrollIntoView` would move the page, or a widget's host, too.
-pub(super) fn scroll_box_to(frame: &Element, selector: &str) {
+pub(super) fn scroll_box_to(frame: Element, selector: &'static str) {
+    request_animation_frame(move || scroll_at_once(&frame, selector));
+}
+
+fn scroll_at_once(frame: &Element, selector: &str) {
     let Ok(Some(wanted)) = frame.query_selector(selector) else { return };
     let (outer, inner) = (frame.get_bounding_client_rect(), wanted.get_bounding_client_rect());
     let off_centre = |start: f64, length: f64, box_start: f64, box_length: f64| {

@@ -8,7 +8,7 @@ use wasm_bindgen::closure::Closure;
 use web_sys::{Element, Event, EventTarget, IntersectionObserver, IntersectionObserverEntry, ResizeObserver};
 
 /// Keeps something alive until the current component goes.
-fn hold(held: impl std::any::Any) {
+pub(in crate::ui) fn hold(held: impl std::any::Any) {
     StoredValue::new_local(Box::new(held) as Box<dyn std::any::Any>);
 }
 

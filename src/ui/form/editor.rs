@@ -3,16 +3,17 @@
 
 use leptos::prelude::*;
 use wasm_bindgen::JsCast;
-use web_sys::{HtmlDocument, HtmlTextAreaElement, InputEvent, MouseEvent};
+use web_sys::{Event, HtmlDocument, HtmlTextAreaElement, InputEvent};
 
 use super::errors_on;
-use super::inputs::Binding;
+use super::inputs::{Binding, verbatim, with_label};
 use crate::diagnostic::Result;
 use crate::export::highlighted_html;
 use crate::question::{Kind, Language, Param};
 use crate::ui::browser::{files, observe};
 use crate::ui::controls::{button, file_opener, group, nothing};
 use crate::ui::state::use_state;
+use crate::ui::tag::tag;
 use crate::{anydice, notation};
 
 const ROLL_KEYS: &[&str] =
@@ -30,11 +31,10 @@ pub(in crate::ui) fn editor(param: &'static Param) -> AnyView {
     let state = use_state();
     let (binding, is_program) = (Binding::to_key(state, param.key), is_program(param));
     let text = Memo::new(move |_| binding.text.get());
-    let area = NodeRef::<leptos::html::Textarea>::new();
-    Effect::new(move || {
+    let input = verbatim("textarea", binding).attr("id", "source").attr("rows", "1").bind(move |it| {
         // Setting the value clears the undo history, so leave alone what the user has just typed.
         let text = text.get();
-        area.get().filter(|area| area.value() != text).inspect(|area| area.set_value(&text));
+        if it.element::<HtmlTextAreaElement>().value() == text { it } else { it.prop("value", &text.into()) }
     });
     let coloured = move || {
         let text = text.read();
@@ -48,46 +48,32 @@ pub(in crate::ui) fn editor(param: &'static Param) -> AnyView {
             errors.iter().find(|error| error.key.as_deref() == Some(param.key)).and_then(|error| error.span);
         highlighted_html(&text, &tokens, wrong)
     };
-    let indent = move |event: InputEvent| {
-        if let (true, Some(area)) =
-            (is_program && event.input_type() == "insertLineBreak", area.get_untracked())
-        {
+    let indent = move |event: &Event| {
+        if is_program && event.unchecked_ref::<InputEvent>().input_type() == "insertLineBreak" {
             event.prevent_default();
-            insert(&area, &format!("\n{}", next_indent(&area)));
+            insert(&input.element(), &format!("\n{}", next_indent(&input.element())));
         }
     };
-    let key = move |&key: &&'static str| {
-        button(key, "", move || area.get_untracked().iter().for_each(|area| insert(area, key)))
-    };
+    let key = move |&key: &&'static str| button(key, "", move || insert(&input.element(), key));
     let keys: Vec<_> = if is_program { PROGRAM_KEYS } else { ROLL_KEYS }.iter().map(key).collect();
-    view! {
-        <div class="source" class:program=is_program style=keyboard_offset()>
-            <label for="source">{param.label}</label>
-            <div class="editor">
-                <div>
-                    <pre aria-hidden="true" inner_html=coloured />
-                    <textarea
-                        id="source"
-                        node_ref=area
-                        rows="1"
-                        autocomplete="off"
-                        autocapitalize="off"
-                        {..leptos::attr::custom::custom_attribute("autocorrect", "off")}
-                        spellcheck="false"
-                        aria-describedby=format!("{}-errors", param.key)
-                        aria-invalid=move || binding.is_wrong.get().then_some("true")
-                        on:input=move |event| binding.set.run(event_target_value(&event))
-                        on:beforeinput=indent
-                    />
-                </div>
-            </div>
-            {errors_on(param.key)}
-            // Pressing a key must not take the focus, or the phone's keyboard would close.
-            <div class="keys" role="group" aria-label="Dice keys" on:mousedown=|event: MouseEvent| event.prevent_default()>{keys}</div>
-            {if is_program { file_buttons(param) } else { nothing() }}
-        </div>
-    }
-    .into_any()
+    // Pressing a key must not take the focus, or the phone's keyboard would close.
+    let keys = tag("div", "keys")
+        .attr("role", "group")
+        .attr("aria-label", "Dice keys")
+        .children(keys)
+        .on("mousedown", Event::prevent_default);
+    let copy = tag("pre", "").attr("aria-hidden", "true").bind(move |it| it.markup(&coloured()));
+    let layers = group("", vec![copy.view(), input.on("beforeinput", indent).view()]);
+    let offset = keyboard_offset();
+    tag("div", if is_program { "source program" } else { "source" })
+        .bind(move |it| it.attr("style", &offset()))
+        .children(vec![
+            with_label("source", param.label, group("editor", vec![layers])),
+            errors_on(param.key),
+            keys.view(),
+            if is_program { file_buttons(param) } else { nothing() },
+        ])
+        .view()
 }
 
 fn file_buttons(param: &'static Param) -> AnyView {

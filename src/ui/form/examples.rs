@@ -7,6 +7,7 @@ use crate::notation::CHEAT_SHEET;
 use crate::question::{Declaration, Kind, Language, Param, Preset, VARIABLE_PREFIX};
 use crate::ui::controls::{button, fold, group, live, nothing, paragraph};
 use crate::ui::state::{State, use_state};
+use crate::ui::tag::tag;
 
 const SEARCH: Param =
     Param::new("search", "Search the examples", Kind::Text, "").if_empty("advantage, Fate, pool…");
@@ -60,11 +61,12 @@ fn searchable(presets: &'static [Preset]) -> AnyView {
 }
 
 fn example(class: &'static str, title: &'static str, about: &'static str, action: Box<dyn Fn()>) -> AnyView {
-    let open = move |_| {
+    let open = move |_: &_| {
         action();
         window().scroll_to_with_x_and_y(0.0, 0.0);
     };
-    view! { <button type="button" class=class on:click=open><strong>{title}</strong><span>{about}</span></button> }.into_any()
+    let words = vec![tag("strong", "").text(title).view(), tag("span", "").text(about).view()];
+    tag("button", class).attr("type", "button").children(words).on("click", open).view()
 }
 
 /// Sets `keys`, after clearing what another example may have left. A new roll starts afresh.

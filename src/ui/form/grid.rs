@@ -2,14 +2,14 @@
 
 use leptos::prelude::*;
 
-use super::inputs::{Binding, menu, text_box, unique_id, with_label};
+use super::inputs::{Binding, menu, text_box, unique_id, verbatim, with_label};
 use crate::diagnostic::{Diagnostic, Offer, Result};
 use crate::export::{csv_line, guard_formula};
 use crate::question::{Param, value};
 use crate::report::Control;
 use crate::ui::browser::files;
 use crate::ui::controls::{
-    button, file_opener, fold, group, live, message, named_button, nothing, paragraph, when,
+    alert, button, effect, file_opener, fold, group, live, message, named_button, nothing, paragraph, when,
 };
 use crate::ui::state::{State, Status, use_state};
 
@@ -34,25 +34,17 @@ pub(super) fn table_editor(
     let state = use_state();
     let grid =
         Grid { state, key: param.key, binding, rows: RwSignal::default(), written: StoredValue::default() };
-    Effect::new(move || grid.follow_report());
+    effect(move || grid.follow_report());
     let is_built_in = move || {
         value::choice(&binding.text.read(), &built_in.iter().map(|it| it.0).collect::<Vec<_>>()).is_ok()
     };
     let text =
         Signal::derive(move || if is_built_in() { grid.csv(str::to_owned) } else { binding.text.get() });
     let paste_box = move || {
-        view! {
-            <textarea
-                class="paste"
-                rows="8"
-                wrap="off"
-                spellcheck="false"
-                aria-label=format!("{} as text", param.label)
-                prop:value=move || text.get()
-                on:input=move |event| binding.set.run(event_target_value(&event))
-            />
-        }
-        .into_any()
+        let area = verbatim("textarea", binding).attr("class", "paste").attr("rows", "8").attr("wrap", "off");
+        area.attr("aria-label", &format!("{} as text", param.label))
+            .bind(move |it| it.prop("value", &text.get().into()))
+            .view()
     };
     let (opener, refusal) = importer(state, param.key, binding);
     let save = move || files::save(&format!("{}.csv", param.key), "text/csv", &grid.csv(guard_formula));
@@ -79,7 +71,7 @@ fn importer(state: State, key: &'static str, binding: Binding) -> (AnyView, AnyV
         }
         Err(error) => refused.set(Some((error, binding.text.get_untracked()))),
     };
-    Effect::new(move || {
+    effect(move || {
         let is_read = state.asking.status.get() != Status::Calculating;
         let Some(old) = replaced.write_value().take_if(|_| is_read) else { return };
         let error =
@@ -93,7 +85,7 @@ fn importer(state: State, key: &'static str, binding: Binding) -> (AnyView, AnyV
     let refusal = live(move || match refused.get().filter(|(_, kept)| *kept == binding.text.get()) {
         Some((error, _)) => {
             let kept = paragraph("hint", "The file was not taken, and the table is as it was.");
-            view! { <div role="alert">{message("error", &error)}{kept}</div> }.into_any()
+            alert(vec![message("error", &error), kept])
         }
         None => nothing(),
     });

@@ -9,6 +9,7 @@ use crate::number::{decimal, rounded};
 use crate::question::{Kind, Param, value};
 use crate::ui::controls::{button, group, named_button};
 use crate::ui::state::State;
+use crate::ui::tag::{Tag, tag};
 
 /// Where an input's text comes from and goes to.
 #[derive(Clone, Copy)]
@@ -43,6 +44,10 @@ impl Binding {
             implied: Signal::derive(|| None),
             described_by: StoredValue::new(None),
         }
+    }
+
+    pub fn fed_by(self, input: Tag, event: &'static str) -> Tag {
+        input.on(event, move |event| self.set.run(event_target_value(event)))
     }
 
     fn number(self) -> Option<i64> {
@@ -98,7 +103,20 @@ pub(super) fn labelled(param: &'static Param, binding: Binding) -> AnyView {
 }
 
 pub(super) fn with_label(id: &str, label: &str, control: AnyView) -> AnyView {
-    view! { <label for=id.to_owned()>{label.to_owned()}</label>{control} }.into_any()
+    vec![tag("label", "").attr("for", id).text(label).view(), control].into_any()
+}
+
+/// An `input` or `textarea` that a phone won't capitalise or correct.
+pub(super) fn verbatim(name: &str, binding: Binding) -> Tag {
+    let input = tag(name, "")
+        .attr("spellcheck", "false")
+        .attr_if("aria-describedby", binding.described_by.get_value().as_deref());
+    let input = ["autocomplete", "autocapitalize", "autocorrect"]
+        .iter()
+        .fold(input, |input, help| input.attr(help, "off"));
+    binding
+        .fed_by(input, "input")
+        .bind(move |it| it.attr_if("aria-invalid", binding.is_wrong.get().then_some("true")))
 }
 
 /// `name` is for a box that has no label of its own.
@@ -109,23 +127,17 @@ pub(super) fn text_box(
     mode: &'static str,
     binding: Binding,
 ) -> AnyView {
-    view! {
-        <input
-            id=id.to_owned()
-            type="text"
-            inputmode=mode
-            placeholder=move || binding.implied.get().map_or_else(|| placeholder.to_owned(), decimal)
-            autocomplete="off"
-            autocapitalize="off"
-            spellcheck="false"
-            aria-label=name
-            aria-describedby=binding.described_by.get_value()
-            aria-invalid=move || binding.is_wrong.get().then_some("true")
-            prop:value=move || binding.text.get()
-            on:input=move |event| binding.set.run(event_target_value(&event))
-        />
-    }
-    .into_any()
+    let input = verbatim("input", binding)
+        .attr("id", id)
+        .attr("type", "text")
+        .attr("inputmode", mode)
+        .attr_if("aria-label", name.as_deref());
+    input
+        .bind(move |it| {
+            it.attr("placeholder", &binding.implied.get().map_or_else(|| placeholder.to_owned(), decimal))
+        })
+        .bind(move |it| it.prop("value", &binding.text.get().into()))
+        .view()
 }
 
 fn stepper(label: &str, text_box: AnyView, (min, max): (i64, i64), binding: Binding) -> AnyView {
@@ -138,21 +150,17 @@ fn stepper(label: &str, text_box: AnyView, (min, max): (i64, i64), binding: Bind
 }
 
 pub(super) fn range(label: String, ends: Signal<(i64, i64)>, binding: Binding) -> AnyView {
-    let number = move || {
-        // The browser clamps the value, so it must be set again whenever the ends change.
-        binding.number().unwrap_or(ends.get().1).to_string()
-    };
-    view! {
-        <input
-            type="range"
-            aria-label=format!("{label} slider")
-            min=move || ends.get().0.to_string()
-            max=move || ends.get().1.to_string()
-            prop:value=number
-            on:input=move |event| binding.set.run(event_target_value(&event))
-        />
-    }
-    .into_any()
+    let slider = tag("input", "").attr("type", "range").attr("aria-label", &format!("{label} slider"));
+    binding
+        .fed_by(slider, "input")
+        .bind(move |it| {
+            let (min, max) = ends.get();
+            // The browser clamps the value, so it is set after the ends.
+            it.attr("min", &min.to_string())
+                .attr("max", &max.to_string())
+                .prop("value", &binding.number().unwrap_or(max).to_string().into())
+        })
+        .view()
 }
 
 pub(super) fn switch(label: &str, binding: Binding) -> AnyView {
@@ -171,13 +179,12 @@ fn tick_box(
     is_on: Signal<bool>,
     set: Callback<bool>,
 ) -> AnyView {
-    view! {
-        <label class=kind>
-            <input type=kind name=group prop:checked=move || is_on.get() on:change=move |event| set.run(event_target_checked(&event)) />
-            <span>{label.to_owned()}</span>
-        </label>
-    }
-    .into_any()
+    let input = tag("input", "")
+        .attr("type", kind)
+        .attr_if("name", group.as_deref())
+        .bind(move |it| it.prop("checked", &is_on.get().into()))
+        .on("change", move |event| set.run(event_target_checked(event)));
+    tag("label", kind).children(vec![input.view(), tag("span", "").text(label).view()]).view()
 }
 
 fn segments(label: &'static str, options: &'static [(&str, &str)], binding: Binding) -> AnyView {
@@ -196,7 +203,7 @@ fn segments(label: &'static str, options: &'static [(&str, &str)], binding: Bind
 }
 
 pub(super) fn fieldset(legend: String, content: AnyView) -> AnyView {
-    view! { <fieldset><legend>{legend}</legend>{content}</fieldset> }.into_any()
+    tag("fieldset", "").children(vec![tag("legend", "").text(&legend).view(), content]).view()
 }
 
 /// `other` names any text that is not one of the options.
@@ -210,16 +217,20 @@ pub(super) fn menu(
         binding.text.with(|text| text.len() < 100 && value::choice(text, &[option]).is_ok())
     };
     let entry = move |&(option, label): &(&'static str, &'static str)| {
-        view! { <option value=option prop:selected=move || is_chosen(option)>{label}</option> }.into_any()
+        tag("option", "")
+            .attr("value", option)
+            .text(label)
+            .bind(move |it| it.prop("selected", &is_chosen(option).into()))
+            .view()
     };
     let entries: Vec<_> = options.iter().map(entry).collect();
-    view! {
-        <select id=id.to_owned() on:change=move |event| binding.set.run(event_target_value(&event))>
-            {entries}
-            <option hidden disabled prop:selected=move || !options.iter().any(|&(option, _)| is_chosen(option))>{other}</option>
-        </select>
-    }
-    .into_any()
+    let is_other = move || !options.iter().any(|&(option, _)| is_chosen(option));
+    let other = tag("option", "")
+        .attr("hidden", "")
+        .attr("disabled", "")
+        .text(other)
+        .bind(move |it| it.prop("selected", &is_other().into()));
+    binding.fed_by(tag("select", ""), "change").attr("id", id).children(entries).child(other.view()).view()
 }
 
 fn keypad(binding: Binding) -> AnyView {

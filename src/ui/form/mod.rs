@@ -15,6 +15,7 @@ pub(super) use sliders::keys as slider_keys;
 
 use super::controls::{fold, group, keyed, live, message, nothing, when};
 use super::state::{State, use_state};
+use super::tag::tag;
 use crate::question::common::{EMBED, PLAY, SEED, TRIALS};
 use crate::question::{Declaration, Kind, Param};
 use inputs::Binding;
@@ -39,7 +40,7 @@ pub(super) fn form(declaration: &'static Declaration) -> AnyView {
         when(move || declaration.params.iter().any(is_rare), rare),
         examples::gallery(declaration),
     ];
-    view! { <section class="panel settings" aria-label="Settings">{parts}</section> }.into_any()
+    tag("section", "panel settings").attr("aria-label", "Settings").children(parts).view()
 }
 
 /// The fields that a widget's author chose.
@@ -92,7 +93,7 @@ fn errors_on(key: &str) -> AnyView {
     let messages = live(move || {
         errors.read().iter().map(|error| message("error", error)).collect::<Vec<_>>().into_any()
     });
-    view! { <div id=id class="errors">{messages}</div> }.into_any()
+    tag("div", "errors").attr("id", &id).child(messages).view()
 }
 
 pub(super) fn field(param: &'static Param) -> AnyView {
@@ -104,7 +105,7 @@ pub(super) fn field(param: &'static Param) -> AnyView {
         Kind::Table(built_in) => ("field wide", grid::table_editor(param, built_in, binding)),
         _ => (inputs::width(param), inputs::labelled(param, binding)),
     };
-    let help = view! { <p class="hint" id=format!("{}-help", param.key)>{param.help}</p> }.into_any();
+    let help = tag("p", "hint").attr("id", &format!("{}-help", param.key)).text(param.help).view();
     group(class, vec![control, errors_on(param.key), help])
 }
 

@@ -13,6 +13,7 @@ use crate::ui::browser::{address, observe};
 use crate::ui::controls::{button, copy, group, keyed, live, subheading};
 use crate::ui::form::{checkbox, local_field, slider_keys, view_menu};
 use crate::ui::state::{State, link_to, use_state, view_of};
+use crate::ui::tag::tag;
 
 const HEIGHT_BEFORE_MEASURING: i64 = 560;
 /// Room for a headline that takes another line on a narrower page.
@@ -115,7 +116,10 @@ fn preview(widget: RwSignal<Question>, height: RwSignal<i64>) -> AnyView {
     // A new frame for each choice: changing one frame's address would add to the history.
     live(move || {
         let source = address::site() + &link_to(&widget.read());
-        view! { <iframe name=PREVIEW_FRAME title="Preview of the widget" src=source height=move || height.get().to_string() /> }
-            .into_any()
+        let frame = tag("iframe", "")
+            .attr("name", PREVIEW_FRAME)
+            .attr("title", "Preview of the widget")
+            .attr("src", &source);
+        frame.bind(move |it| it.attr("height", &height.get().to_string())).view()
     })
 }

@@ -10,9 +10,10 @@ use leptos::prelude::*;
 pub(super) use exports::copy_export;
 
 use super::browser;
-use super::controls::{button, group, live, named_button, nothing};
+use super::controls::{button, effect, group, live, named_button, nothing, panel, status_line};
 use super::state::{State, use_state};
 use crate::number::grouped;
+use crate::ui::tag::tag;
 
 /// Discord's limit for a whole message, and the lowest among the common chat apps.
 const LONGEST_CHAT_LINK: usize = 2000;
@@ -35,7 +36,7 @@ pub(super) fn actions(dialog: RwSignal<Option<Dialog>>) -> AnyView {
         opener("Export", Dialog::Export),
         opener("Save", Dialog::Saved),
     ];
-    view! { <section class="panel" aria-labelledby="pass-on"><h2 id="pass-on">"Pass it on"</h2>{group("row spread", buttons)}</section> }.into_any()
+    panel("pass-on", "Pass it on", vec![group("row spread", buttons)])
 }
 
 fn chat_warning(address: &str) -> Option<String> {
@@ -63,13 +64,17 @@ fn share(state: State, dialog: RwSignal<Option<Dialog>>) {
 
 /// Text to copy by hand, where the clipboard is out of reach.
 fn copy_box(label: &'static str, text: Signal<String>) -> AnyView {
-    view! { <label class="copy-box">{label}<textarea readonly rows="4" prop:value=move || text.get() /></label> }.into_any()
+    let area = tag("textarea", "")
+        .attr("readonly", "")
+        .attr("rows", "4")
+        .bind(move |it| it.prop("value", &text.get().into()));
+    tag("label", "copy-box").text(label).child(area.view()).view()
 }
 
-#[component]
-pub(super) fn Dialogs(open: RwSignal<Option<Dialog>>) -> impl IntoView {
+pub(super) fn dialogs(open: RwSignal<Option<Dialog>>) -> AnyView {
     let state = use_state();
-    let element = NodeRef::<leptos::html::Dialog>::new();
+    let element =
+        tag("dialog", "").attr("aria-labelledby", "dialog-title").on("close", move |_| open.set(None));
     let content = live(move || {
         let Some(dialog) = open.get() else { return nothing() };
         let (title, body) = untrack(|| match dialog {
@@ -79,17 +84,13 @@ pub(super) fn Dialogs(open: RwSignal<Option<Dialog>>) -> impl IntoView {
             Dialog::Saved => ("Saved on this device", saved::saved(open)),
         });
         let close = named_button("×", "Close".to_owned(), "quiet", move || open.set(None));
-        view! {
-            <div class="dialog-title"><h2 id="dialog-title">{title}</h2>{close}</div>
-            {body}
-            <p class="notice" role="status">{move || state.notice.get()}</p>
-        }
-        .into_any()
+        let heading = tag("h2", "").attr("id", "dialog-title").text(title).view();
+        vec![group("dialog-title", vec![heading, close]), body, status_line("notice", state.notice.into())]
+            .into_any()
     });
-    Effect::new(move || match (element.get(), open.get()) {
-        (Some(element), Some(_)) => _ = element.show_modal(),
-        (Some(element), None) => element.close(),
-        (None, _) => {}
+    effect(move || {
+        let element: web_sys::HtmlDialogElement = element.element();
+        if open.get().is_some() { _ = element.show_modal() } else { element.close() }
     });
-    view! { <dialog node_ref=element aria-labelledby="dialog-title" on:close=move |_: web_sys::Event| open.set(None)>{content}</dialog> }
+    element.child(content).view()
 }

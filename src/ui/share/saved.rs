@@ -10,10 +10,11 @@ use crate::share::saved::{self, Item, Shelf, Store};
 use crate::ui::browser::storage::{self, Device};
 use crate::ui::browser::{files, observe};
 use crate::ui::controls::{
-    button, file_opener, group, live, message, named_button, nothing, paragraph, subheading, when,
+    alert, button, file_opener, group, live, message, named_button, nothing, paragraph, subheading, when,
 };
 use crate::ui::form::local_field;
 use crate::ui::state::{link_to, use_state};
+use crate::ui::tag::tag;
 use crate::worker::{Delivery, Errand};
 
 const NAME: Param = Param::new("name", "Name for this question", Kind::Text, "").if_empty("");
@@ -64,7 +65,7 @@ pub(super) fn saved(dialog: RwSignal<Option<Dialog>>) -> AnyView {
         live(move || library.error.read().as_ref().map_or_else(nothing, |error| message("error", error)));
     vec![
         name_box(&NAME, name, button("Save", "primary", save)),
-        view! { <div role="alert">{error}</div> }.into_any(),
+        alert(vec![error]),
         library.undo(),
         live(move || library.lists()),
         group("row", vec![button("Export all", "", export), file_opener("Import a file", import)]),
@@ -126,8 +127,11 @@ impl Library {
         let (name, is_renaming) = (RwSignal::new(item.name.clone()), RwSignal::new(false));
         // Only a fragment is followed, whatever an imported file holds.
         let link = format!("#{}", item.link.rsplit('#').next().unwrap_or_default());
-        let open =
-            view! { <a href=link on:click=move |_| self.dialog.set(None)>{item.name.clone()}</a> }.into_any();
+        let open = tag("a", "")
+            .attr("href", &link)
+            .text(&item.name)
+            .on("click", move |_| self.dialog.set(None))
+            .view();
         let (rename_label, delete_label) = (format!("Rename {}", item.name), format!("Delete {}", item.name));
         let entry = StoredValue::new((key, item));
         let rename = move || {
