@@ -141,7 +141,7 @@ pub(super) fn view_tabs(declaration: &'static Declaration) -> AnyView {
     let strip = tag("nav", "tabs").attr("aria-label", "Views");
     effect(move || {
         state.view.track();
-        scroll_box_to(strip.element(), "[aria-current]");
+        scroll_box_to(strip.element(), "[aria-current]".to_owned());
     });
     strip.children(tabs.collect()).view()
 }

@@ -71,7 +71,7 @@ pub(super) fn table(table: Signal<Arc<Table>>) -> AnyView {
     let pages = Pages::new(Box::new(move || {
         let table = table.read();
         let size = (MOST_CELLS / table.columns.len().max(1)).clamp(5, MOST_ROWS);
-        (table.rows.len(), size, table.highlights.first().map_or(0, |&(row, _)| row))
+        (table.rows.len(), size, row_of_interest(&table))
     }));
     let html = move || table_html(&table.read().page(pages.range()), Some(state.theme.get()));
     let on_click = move |event: &Event| {
@@ -80,10 +80,13 @@ pub(super) fn table(table: Signal<Arc<Table>>) -> AnyView {
         }
     };
     let frame = scroll_box("scroll");
-    let lit = Memo::new(move |_| (table.read().highlights.first().copied(), pages.range()));
+    let place = Memo::new(move |_| {
+        table.with(|it| (it.highlights.first().copied(), pages.range(), row_of_interest(it)))
+    });
     effect(move || {
-        lit.track();
-        scroll_box_to(frame.element(), ".lit");
+        let (lit, rows, row) = place.get();
+        let unlit = || format!("tbody tr:nth-child({}) th", row.saturating_sub(rows.start) + 1);
+        scroll_box_to(frame.element(), lit.map_or_else(unlit, |_| ".lit".to_owned()));
     });
     let title = move || table.read().title.clone();
     let key = move || {
@@ -108,6 +111,13 @@ pub(super) fn table(table: Signal<Arc<Table>>) -> AnyView {
             pages.buttons("Rows"),
         ])
         .view()
+}
+
+/// The highlighted row, or else the first that is past a long tail of slim chances.
+fn row_of_interest(table: &Table) -> usize {
+    let is_slim = |value: &Value| matches!(value, Value::Chance(chance) if *chance < 0.001);
+    let past_the_tail = || table.rows.iter().position(|row| !row.get(1).is_some_and(is_slim));
+    table.highlights.first().map(|&(row, _)| row).or_else(past_the_tail).unwrap_or(0)
 }
 
 /// The table of chances under a chart of distributions.

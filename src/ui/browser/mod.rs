@@ -40,8 +40,8 @@ pub(super) fn matches_media(query: &str) -> bool {
 }
 
 /// Scrolls the box alone: `scrollIntoView` would move the page, or a widget's host, too.
-pub(super) fn scroll_box_to(frame: Element, selector: &'static str) {
-    request_animation_frame(move || scroll_at_once(&frame, selector));
+pub(super) fn scroll_box_to(frame: Element, selector: String) {
+    request_animation_frame(move || scroll_at_once(&frame, &selector));
 }
 
 fn scroll_at_once(frame: &Element, selector: &str) {
