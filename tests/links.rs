@@ -27,10 +27,14 @@ fn links_give_their_recorded_answers() {
     let answers: Vec<_> = links.map(|link| (link, record_of(&json_of(link)))).collect();
     if std::env::var_os("RECORD").is_some() {
         let text: String = answers.iter().map(|(link, record)| format!("{link}\n{record}\n")).collect();
-        return std::fs::write("tests/v1/answers.txt", text.trim_end().to_owned() + "\n").unwrap();
+        return std::fs::write("tests/v1/answers.txt", text.trim_end().to_owned() + "\n")
+            .expect("a writable record");
     }
     let answers_on_record = ANSWERS.replace('\r', "");
-    let recorded: Vec<_> = answers_on_record.split("\n\n").map(|it| it.split_once('\n').unwrap()).collect();
+    let recorded: Vec<_> = answers_on_record
+        .split("\n\n")
+        .map(|it| it.split_once('\n').expect("a link, then its answer"))
+        .collect();
     assert!(
         recorded.iter().map(|it| it.0).eq(answers.iter().map(|it| it.0)),
         "links.txt and answers.txt list different links"
@@ -39,7 +43,8 @@ fn links_give_their_recorded_answers() {
     for ((link, expected), (_, found)) in recorded.iter().zip(&answers) {
         for line in expected.lines().filter(|line| !found.lines().any(|it| agree(line, it))) {
             let now = found.lines().find(|it| it.split(':').next() == line.split(':').next());
-            writeln!(breaks, "{link}\n  was {line}\n  now {}", now.unwrap_or("missing")).unwrap();
+            writeln!(breaks, "{link}\n  was {line}\n  now {}", now.unwrap_or("missing"))
+                .expect("room in a string");
         }
     }
     assert!(breaks.is_empty(), "{breaks}");
@@ -59,9 +64,9 @@ fn the_record_notices_a_changed_tail_but_not_rounding() {
 
 #[test]
 fn a_newer_link_says_so_and_an_unknown_key_gets_a_note() {
-    let refusal = Question::from_link("#/v2/earthdawn?step=8").unwrap_err();
+    let refusal = Question::from_link("#/v2/earthdawn?step=8").expect_err("a refusal");
     assert!(refusal.to_string().contains("newer version"));
-    let question = Question::from_link("#/v1/earthdawn?moon=full").unwrap();
+    let question = Question::from_link("#/v1/earthdawn?moon=full").expect("a question");
     let answer = oddsmith::answer(&question);
     assert!(answer.is_whole() && answer.render(Format::Text).contains("“moon”"));
 }
