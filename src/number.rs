@@ -42,14 +42,23 @@ pub(crate) fn counted(count: i64, one: &str, many: &str) -> String {
 
 /// `a`, `a and b`, `a, b and c`.
 pub(crate) fn listed(items: &[String]) -> String {
+    joined(items, "and")
+}
+
+/// `a, b or c`.
+pub(crate) fn alternatives(items: &[String]) -> String {
+    joined(items, "or")
+}
+
+fn joined(items: &[String], word: &str) -> String {
     match items {
         [] => String::new(),
         [only] => only.clone(),
-        [most @ .., last] => format!("{} and {last}", most.join(", ")),
+        [most @ .., last] => format!("{} {word} {last}", most.join(", ")),
     }
 }
 
-/// A real number to two decimals, or three significant digits if it is small.
+/// A real number to two decimals: none from 1,000 up, and three significant digits if it is small.
 pub(crate) fn decimal(real: f64) -> String {
     let size = real.abs();
     if !real.is_finite() {
@@ -57,7 +66,7 @@ pub(crate) fn decimal(real: f64) -> String {
     }
     let text = if size >= 1e15 || (size > 0.0 && size < 1e-4) {
         format!("{real:.2e}")
-    } else if size >= 1e4 {
+    } else if size >= 999.995 {
         grouped(rounded(real))
     } else {
         let places = if size >= 1.0 || size == 0.0 { 2 } else { places_for(size, 3) };
@@ -171,7 +180,7 @@ mod tests {
 
     #[test]
     fn decimals_drop_needless_digits() {
-        let texts = [10.0, 12.2446, -0.5, 0.055_597, -0.0, 123_456.7].map(decimal);
-        assert_eq!(texts, ["10", "12.24", "−0.5", "0.0556", "0", "123,457"]);
+        let texts = [10.0, 12.2446, -0.5, 0.055_597, -0.0, 999.999, 5701.79, 123_456.7].map(decimal);
+        assert_eq!(texts, ["10", "12.24", "−0.5", "0.0556", "0", "1,000", "5,702", "123,457"]);
     }
 }

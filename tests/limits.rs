@@ -26,7 +26,7 @@ fn assert_refused(call: &str, input: &str, limit: &str) {
     assert!(words.contains(limit) && error["hint"].is_string(), "{limit}: {words}");
     let value = limit.split(' ').find(|word| word.starts_with(|c: char| c.is_ascii_digit())).unwrap_or(limit);
     let manual = std::fs::read_to_string("docs/limits.md").unwrap_or_default();
-    assert!(manual.contains(&format!(" {value} ")), "docs/limits.md doesn't state {limit}");
+    assert!(manual.contains(&format!(" {value} ")), "docs/limits.md doesn’t state {limit}");
 }
 
 fn numbered(count: u32, text: impl Fn(u32) -> String) -> String {

@@ -80,7 +80,7 @@ impl Machine<'_> {
         if let Some(&slot) = function.and_then(|function| function.parameters.iter().find(is_tested)) {
             let name = &self.program.variables[slot];
             return error.hint(format!(
-                "Write {name}:n in the function's heading. It then runs once for each number that the dice can roll."
+                "Write {name}:n in the function’s heading. It then runs once for each number that the dice can roll."
             ));
         }
         let comparison = tokens.iter().find(|token| {
@@ -121,10 +121,10 @@ pub(super) fn misplaced(op: &Op) -> Diagnostic {
     let (message, hint) = match op {
         Op::Result { .. } => ("“result” works only inside a function.", "To show a value, write output."),
         Op::Output { .. } => {
-            ("“output” doesn't work inside a function.", "Give the value with result:, and output the call.")
+            ("“output” doesn’t work inside a function.", "Give the value with result:, and output the call.")
         }
-        Op::Set { .. } => ("“set” doesn't work inside a function.", "Move it above the function."),
-        _ => ("A function can't be defined inside another.", "Move it above the other function."),
+        Op::Set { .. } => ("“set” doesn’t work inside a function.", "Move it above the function."),
+        _ => ("A function can’t be defined inside another.", "Move it above the other function."),
     };
     Diagnostic::new(message).hint(hint)
 }
@@ -144,7 +144,7 @@ pub(super) fn bad_setting(name: &str) -> Diagnostic {
             );
         }
     };
-    Diagnostic::new(format!("“{name}” can't be set to this.")).hint(hint)
+    Diagnostic::new(format!("“{name}” can’t be set to this.")).hint(hint)
 }
 
 #[cold]
@@ -234,7 +234,7 @@ impl Remarks {
             notes.push(
                 Diagnostic::new(format!("Explosions stop after {rolls}.{}", self.explosions.extent()))
                     .hint(format!(
-                        "To let them run on, write {UNLIMITED}. AnyDice itself doesn't take that value."
+                        "To let them run on, write {UNLIMITED}. AnyDice itself doesn’t take that value."
                     ))
                     .offer(Offer::new("Explode without limit").set(SOURCE_KEY, lifted))
                     .at(span),
@@ -264,7 +264,7 @@ impl Remarks {
         );
         note(
             &self.reassigning,
-            "changes a parameter. Here each roll starts afresh, so AnyDice's answer may differ.",
+            "changes a parameter. Here each roll starts afresh, so AnyDice’s answer may differ.",
             "Copy the parameter to another variable and change that.",
         );
         notes

@@ -1,9 +1,12 @@
 //! Distributions as curves.
 
+use num_integer::Integer;
+
 use super::axis::Unit;
 use super::curves::{Curves, Datum, Form, Mark, Series, drawn_series};
 use super::sideways;
 use super::theme::DISTINCT_SERIES;
+use crate::number::index;
 use crate::report::{Chances, Distribution, Odds, Outcome, Sampled, Show};
 
 /// More than a chart has pixels.
@@ -13,10 +16,48 @@ const FEW_MARKS: usize = 13;
 /// Up to this many, it does so unless most of them would be too low to see.
 const SOME_MARKS: usize = 40;
 
+/// Evenly spaced whole outcomes. A line drops to 0 on a rung that can't be rolled, where going straight
+/// on would show a chance that isn't there.
+#[derive(Clone, Copy)]
+struct Ladder {
+    low: i64,
+    high: i64,
+    step: i64,
+}
+
+impl Ladder {
+    const MOST_RUNGS: i64 = 150;
+
+    /// The shortest one that holds all of `ascending`.
+    fn through(ascending: &mut dyn Iterator<Item = Outcome>) -> Option<Self> {
+        let Outcome::Whole(low) = ascending.next()? else { return None };
+        let mut ladder = Self { low, high: low, step: 0 };
+        for outcome in ascending {
+            let Outcome::Whole(high) = outcome else { return None };
+            ladder = Self { low, high, step: ladder.step.gcd(&high.checked_sub(low)?) };
+        }
+        ((ladder.high - low).checked_div(ladder.step)? <= Self::MOST_RUNGS).then_some(ladder)
+    }
+
+    fn has(self, outcome: Outcome) -> bool {
+        matches!(outcome, Outcome::Whole(it) if (self.low..=self.high).contains(&it) && (it - self.low) % self.step == 0)
+    }
+}
+
 pub(super) fn curves(odds: &Odds, show: Show, log: bool) -> Option<Curves> {
     let drawn: Vec<_> = drawn_series(odds.distributions.len()).map(|at| &odds.distributions[at]).collect();
-    let outcomes = thinned(odds, &drawn, cropped(odds, &odds.outcomes(), log));
-    let series: Vec<_> = drawn.iter().map(|it| series(it, &outcomes, show)).collect();
+    let mut outcomes = thinned(odds, &drawn, cropped(odds, &odds.outcomes(), log));
+    let is_named = drawn.iter().any(|it| !it.labels.is_empty());
+    let form = match (drawn.len(), outcomes.len()) {
+        (series, marks) if is_named && sideways::suits(series, marks) => Form::Sideways,
+        (1, _) | (..=DISTINCT_SERIES, ..=3) => Form::Bars,
+        _ => Form::Lines,
+    };
+    let shows_holes = form == Form::Lines && !is_named;
+    if let Some(ladder) = Ladder::through(&mut outcomes.iter().copied()).filter(|_| shows_holes) {
+        outcomes = (ladder.low..=ladder.high).step_by(index(ladder.step)).map(Outcome::Whole).collect();
+    }
+    let series: Vec<_> = drawn.iter().map(|it| series(it, &outcomes, show, shows_holes)).collect();
     series.iter().find(|series| !series.data.is_empty())?;
     let target = odds.target.as_ref().map(|target| target.value).filter(|value| value.is_finite());
     let mark = |&outcome: &Outcome| Mark {
@@ -24,12 +65,7 @@ pub(super) fn curves(odds: &Odds, show: Show, log: bool) -> Option<Curves> {
         outcome: Some(outcome.to_f64()),
         lit: target.is_some_and(|target| outcome.to_f64() >= target),
     };
-    let is_named = drawn.iter().any(|it| !it.labels.is_empty());
-    let form = match (series.len(), outcomes.len()) {
-        (series, marks) if is_named && sideways::suits(series, marks) => Form::Sideways,
-        (1, _) | (..=DISTINCT_SERIES, ..=3) => Form::Bars,
-        _ => Form::Lines,
-    };
+
     let (y_label, lead) = match show {
         Show::Exactly => ("Chance", ""),
         Show::AtLeast => ("Chance of at least this", " at least"),
@@ -86,7 +122,9 @@ fn thinned(odds: &Odds, drawn: &[&Distribution], outcomes: &[Outcome]) -> Vec<Ou
     kept.map(|(&outcome, _)| outcome).collect()
 }
 
-fn series(distribution: &Distribution, outcomes: &[Outcome], show: Show) -> Series {
+fn series(distribution: &Distribution, outcomes: &[Outcome], show: Show, shows_holes: bool) -> Series {
+    let ladder =
+        Ladder::through(&mut distribution.points.iter().map(|point| point.0)).filter(|_| shows_holes);
     let (exact, simulated) = (Chances::new(distribution, show), distribution.simulated());
     let trials = simulated.as_ref().map(|(seen, size)| (Chances::new(seen, show), *size));
     let datum = |(mark, &outcome): (usize, &Outcome)| {
@@ -97,7 +135,32 @@ fn series(distribution: &Distribution, outcomes: &[Outcome], show: Show) -> Seri
             size: *size,
             error: None,
         });
-        Some(Datum { mark, value: exact.at(outcome).filter(|chance| chance.is_finite())?, seen })
+        let hole = || ladder.is_some_and(|ladder| ladder.has(outcome)).then_some(0.0);
+        Some(Datum {
+            mark,
+            value: exact.at(outcome).or_else(hole).filter(|chance| chance.is_finite())?,
+            seen,
+        })
     };
     Series { name: distribution.name.clone(), data: outcomes.iter().enumerate().filter_map(datum).collect() }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::report::Block;
+    use crate::testing::ask;
+
+    #[test]
+    fn lines_drop_to_zero_where_a_result_is_impossible() {
+        let report = ask("program", &[("q", "output d{0, 3, 4} output 2 * d3")]);
+        let Block::Odds(odds) = &report.sections[0].blocks[0] else { panic!("no chart") };
+        let curves = curves(odds, Show::Exactly, false).unwrap();
+        let thirds = |series: &Series| {
+            series.data.iter().map(|it| (it.mark, (it.value * 3.0).round())).collect::<Vec<_>>()
+        };
+        assert_eq!(thirds(&curves.series[0]), [(0, 1.0), (1, 0.0), (2, 0.0), (3, 1.0), (4, 1.0)]);
+        // A roll of even numbers is no zigzag.
+        assert_eq!(thirds(&curves.series[1]), [(2, 1.0), (4, 1.0), (6, 1.0)]);
+    }
 }

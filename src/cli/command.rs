@@ -35,7 +35,7 @@ Examples:
   oddsmith attrition --damage 1d8 --to-hit 14 --trials 100000 --seed orcs
   oddsmith open '#/v1/group-check?party=2,1,0,-1'
 
-`oddsmith TOOL --help` lists a tool's keys and views. Any value may be @FILE.
+`oddsmith TOOL --help` lists a tool’s keys and views. Any value may be @FILE.
 Exit status: 0 for an answer, 1 for input that has none, 2 for a wrong call.";
 
 pub(super) fn parse(mut words: Vec<OsString>) -> clap::error::Result<ArgMatches> {
@@ -78,7 +78,7 @@ fn variables(words: &[OsString]) -> Vec<String> {
 fn command(variables: &[String]) -> Command {
     let variables: Vec<_> = variables.iter().map(|key| key_argument(key).hide(true)).collect();
     let open = Command::new(OPEN)
-        .about("The question in a link. Flags replace the link's own keys.")
+        .about("The question in a link. Flags replace the link’s own keys.")
         .arg(Arg::new(LINK).required(true).value_parser(value_parser!(OsString)).help("A link, in quotes"))
         .args(common_arguments())
         .args(&variables);
@@ -105,12 +105,12 @@ fn output_arguments() -> [Arg; 3] {
             .value_parser(PossibleValuesParser::new(FORMATS.map(|format| format.0)).map(named))
             .help("How the answer is written [default: text]"),
         Arg::new(THREADS).long("threads").value_name("N").value_parser(value_parser!(u16).range(1..)).help(
-            "The most threads for trials; the counts don't depend on it [default: one a core, up to 8]",
+            "The most threads for trials; the counts don’t depend on it [default: one a core, up to 8]",
         ),
         Arg::new(BASE)
             .long("base")
             .value_name("URL")
-            .help("The page's address, to make the answer's link whole"),
+            .help("The page’s address, to make the answer’s link whole"),
     ]
 }
 
@@ -124,7 +124,7 @@ fn tool_command(tool: &Declaration, variables: &[Arg]) -> Command {
         .args(common_arguments());
     let Some(source) = tool.source() else { return command.after_help(views) };
     let text = match source.kind {
-        Kind::Source(Language::AnyDice) => Arg::new(FILE).help("A program's file; - reads standard input"),
+        Kind::Source(Language::AnyDice) => Arg::new(FILE).help("A program’s file; - reads standard input"),
         _ => Arg::new(ROLLS)
             .action(ArgAction::Append)
             .allow_negative_numbers(true)

@@ -32,7 +32,7 @@ pub(super) fn values(kind: Kind) -> String {
         Kind::Real { min, max } => format!("{} to {}", decimal(min), decimal(max)),
         Kind::Switch => "true, false".to_owned(),
         Kind::Choice(options) => names(options),
-        Kind::Dice => "dice, such as 2d8+1".to_owned(),
+        Kind::Dice => "dice, such as 2d6".to_owned(),
         Kind::Digits => "digits".to_owned(),
         Kind::Text | Kind::Source(_) | Kind::Hidden => "text".to_owned(),
         Kind::Table([]) => "a table".to_owned(),
@@ -41,7 +41,7 @@ pub(super) fn values(kind: Kind) -> String {
             let details: Vec<_> = fields.iter().skip(1).map(|field| field.key).collect();
             let first = fields.first().map_or("", |field| field.key);
             format!(
-                "1 to {most} entries, each a {noun}'s {first} and any :KEY=VALUE of {}",
+                "1 to {most} entries, each a {noun}’s {first} and any :KEY=VALUE of {}",
                 details.join(", ")
             )
         }
@@ -72,7 +72,7 @@ mod tests {
 # Keys
 
 A key has the same name in a [link](links.md) (`to-hit=14`) and on the [command line](command-line.md)
-(`--to-hit 14`). This page is made from the tools' declarations by `RECORD=1 cargo test recorded`.
+(`--to-hit 14`). This page is made from the tools’ declarations by `RECORD=1 cargo test recorded`.
 
 | Value | Written as | Also read |
 | --- | --- | --- |

@@ -95,7 +95,7 @@ impl Request {
             Some(escaped) if escaped.starts_with('@') => Ok(escaped.to_owned()),
             // Roll20 writes attributes as `@{name}`.
             Some(path) if !path.starts_with('{') => {
-                let hint = "Check the file's name. For text that starts with @, write @@.";
+                let hint = "Check the file’s name. For text that starts with @, write @@.";
                 let text = self.file(key, OsStr::new(path), hint)?;
                 let has_lines = param.is_some_and(|it| matches!(it.kind, Kind::Source(_) | Kind::Table(_)));
                 Ok(if has_lines { text } else { text.trim_end_matches(['\n', '\r']).to_owned() })

@@ -42,16 +42,16 @@ fn of_rolls(report: &Report) -> Option<String> {
 
 fn setting(question: &Question, param: &Param) -> Option<String> {
     let value = question.text(param).trim();
-    if value == param.default || value.is_empty() {
+    if value.eq_ignore_ascii_case(param.default) || value.is_empty() {
         return None;
     }
     let name = param.key.replace('-', " ");
-    let named = |options: &[(&str, &str)]| options.iter().any(|option| option.0 == value);
+    let named = |options: &[(&str, &str)]| options.iter().any(|option| option.0.eq_ignore_ascii_case(value));
     match param.kind {
         Kind::Hidden => None,
         Kind::Table(built_in) if !named(built_in) => Some(format!("own {name}")),
         Kind::Switch if value == "true" => Some(name),
-        Kind::Switch if value == "false" => Some(format!("no {name}")),
+        Kind::Switch if value == "false" => Some(format!("{name} off")),
         _ => Some(format!("{name} {}", shortened(value, LONGEST_VALUE))),
     }
 }

@@ -1,5 +1,7 @@
 //! Delimited text as a header and rows. The separator and the header are found by the columns' titles.
 
+use std::io::Cursor;
+
 use super::cells::tidy;
 use super::{Decimals, TableDie, fold};
 use crate::diagnostic::{Diagnostic, Result, Span, excerpt};
@@ -238,8 +240,8 @@ impl Sheet {
 /// Each record, without its trailing empty cells.
 fn split(text: &str, delimiter: u8) -> impl Iterator<Item = Result<Row>> {
     let mut builder = csv::ReaderBuilder::new();
-    let mut reader =
-        builder.delimiter(delimiter).has_headers(false).flexible(true).from_reader(text.as_bytes());
+    builder.delimiter(delimiter).has_headers(false).flexible(true);
+    let mut reader = builder.from_reader(Cursor::new(with_quotes_first(text, delimiter)));
     let (mut record, mut end, mut number) = (csv::ByteRecord::new(), 0, 0);
     std::iter::from_fn(move || {
         reader.read_byte_record(&mut record).ok().filter(|&found| found)?;
@@ -257,6 +259,28 @@ fn split(text: &str, delimiter: u8) -> impl Iterator<Item = Result<Row>> {
             Row { cells, ..row }
         }))
     })
+}
+
+/// People type `a, "b"`, but a quotation mark opens a cell only as its first byte. So it changes places
+/// with the spaces before it, which leaves every row where it was.
+fn with_quotes_first(text: &str, delimiter: u8) -> Vec<u8> {
+    let mut bytes = text.as_bytes().to_vec();
+    let (mut blank_since, mut is_in_quoted_cell, mut is_quoted) = (Some(0), false, false);
+    for (at, byte) in text.bytes().enumerate().filter(|_| delimiter != b'|') {
+        match (byte, blank_since) {
+            (b'"', Some(start)) => {
+                bytes.swap(start, at);
+                (blank_since, is_in_quoted_cell, is_quoted) = (None, true, true);
+            }
+            (b'"', None) => is_quoted = is_in_quoted_cell && !is_quoted,
+            (b' ', _) => {}
+            _ if !is_quoted && [delimiter, b'\r', b'\n'].contains(&byte) => {
+                (blank_since, is_in_quoted_cell) = (Some(at + 1), false);
+            }
+            _ => blank_since = None,
+        }
+    }
+    bytes
 }
 
 fn check_whole(raw: &str) -> Result<()> {

@@ -25,10 +25,12 @@ fn tables_as_people_save_them_read_alike() {
         "Monsters\n\nd4\tMonster\n'1-3\t Rat,\u{A0}giant \n\nd4\tMonster\n4\t=Ogre",
         "sep=;\nRôll (d4);Name\n\"=\"\"1-3\"\"\";\"Rat,\ngiant\"\n4;=Ogre",
         "```csv\nName,Roll\n\"Rat, giant\",1-3\n=Ogre,4\nTotal,4\n```",
+        "\"Name\", \"Roll\"\n  \"Rat, giant\", \"1-3\"\n=Ogre,  \"4\"",
         "| Name | Roll |\n|---|:---:|\n| Rat, giant | 1-3 |\n| =Ogre | 4 |",
     ] {
         assert_eq!(pairs(text), clean, "{text}");
     }
+    assert_eq!(pairs("Name,Roll\n\"Rat, \"\"Nip\"\"\",1\n12\" rat,2")[0].0, "Rat, \"Nip\"");
 }
 
 #[test]

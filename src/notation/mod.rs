@@ -26,7 +26,7 @@ pub(crate) use syntax::{Dialect, Gives, Line, Script, Setting};
 pub(crate) use trial::Roller;
 
 use crate::budget::Budget;
-use crate::diagnostic::{Diagnostic, Result};
+use crate::diagnostic::{Diagnostic, Result, Span, excerpt};
 use crate::odds::Dist;
 use crate::report::Die;
 use crate::sim::Stream;
@@ -41,6 +41,7 @@ pub(crate) struct Roll {
 
 impl Roll {
     pub fn parse(text: &str) -> Result<Self> {
+        refuse_range(text)?;
         let script = Script::parse(text, Options::default())?;
         let is_unfit = |line: &&Line| line.has_condition() || !line.outcomes.is_empty();
         if let Some(line) = script.lines.get(1).or(script.lines.first().filter(is_unfit)) {
@@ -91,4 +92,19 @@ impl Roll {
             .hint("Round it, as in floor(1d6/2).")
             .at(self.setting().line.span())
     }
+}
+
+/// Old rulebooks write 2d6 as `2-12`, which would pass for a subtraction.
+fn refuse_range(text: &str) -> Result<()> {
+    let end = |number: &str| number.trim().parse::<u32>().ok();
+    let ends = text.split_once(['-', '–', '—', '−']).and_then(|(low, high)| end(low).zip(end(high)));
+    let dice = match ends.filter(|(low, high)| low < high) {
+        None => return Ok(()),
+        Some((0, high)) => format!("1d{}-1", u64::from(high) + 1),
+        Some((low, high)) if high % low == 0 => format!("{low}d{}", high / low),
+        Some((low, high)) => format!("1d{}+{}", high - low + 1, low - 1),
+    };
+    Err(Diagnostic::new(format!("{} is a range, which different dice could give.", excerpt(text.trim())))
+        .hint(format!("Type the dice, such as {dice}."))
+        .at(Span::new(0, text.len())))
 }

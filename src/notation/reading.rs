@@ -380,7 +380,7 @@ fn described_explosion(explosion: Explosion, faces: &str) -> String {
         Explosion { uncounted: true, .. } => "add the face of an extra die",
         _ => "roll an extra die",
     };
-    let limit = if explosion.once { "extra dice don't explode" } else { "without limit" };
+    let limit = if explosion.once { "extra dice don’t explode" } else { "without limit" };
     let less = if explosion.penetrates { "; each extra roll counts 1 less" } else { "" };
     format!("{action} whenever one shows {faces} ({limit}{less})")
 }

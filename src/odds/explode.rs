@@ -16,7 +16,7 @@ impl Dist {
         }
         if ending.is_empty() {
             return Err(Diagnostic::new("Every face explodes, so the roll never ends.")
-                .hint("Leave at least one face that doesn't explode."));
+                .hint("Leave at least one face that doesn’t explode."));
         }
         // `chain` lists the runs of up to n − 1 explosions, and `run` those of exactly n. Doubling n
         // keeps a die that nearly always explodes from needing a pass for each roll.

@@ -32,5 +32,5 @@ pub(crate) use mixed::keep_mixed;
 pub(crate) use mixture::Mixture;
 pub(crate) use policy::Stage;
 pub(crate) use prospect::{Prospect, Verdict, beyond_rounding};
-pub(crate) use summary::{chance_of, possible};
+pub(crate) use summary::{chance_of, mean_of, possible};
 pub(crate) use weight::Weight;

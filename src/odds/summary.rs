@@ -19,6 +19,13 @@ pub(crate) fn chance_of(yes: f64, no: f64) -> f64 {
     }
 }
 
+/// The sum of outcomes times their chances. It is exactly 0 where only rounding keeps them from cancelling.
+pub(crate) fn mean_of(terms: impl Iterator<Item = f64>) -> f64 {
+    const ROUNDING: f64 = 1e-11;
+    let (sum, size) = terms.fold((0.0, 0.0), |(sum, size), term| (sum + term, size + term.abs()));
+    if sum.abs() <= ROUNDING * size { 0.0 } else { sum }
+}
+
 impl Dist {
     /// The chance of a listed outcome that passes `test`.
     pub fn chance(&self, test: impl Fn(i64) -> bool) -> f64 {
@@ -65,7 +72,7 @@ impl Dist {
     }
 
     pub fn mean(&self) -> f64 {
-        self.iter().map(|(outcome, weight)| outcome as f64 * weight).sum()
+        mean_of(self.iter().map(|(outcome, weight)| outcome as f64 * weight))
     }
 
     pub fn variance(&self) -> f64 {

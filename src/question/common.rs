@@ -3,7 +3,7 @@
 use super::{Kind, Param};
 
 pub(crate) const VIEW: Param =
-    Param::new("view", "View", Kind::Hidden, "").help("One of the tool's views.").if_empty("all");
+    Param::new("view", "View", Kind::Hidden, "").help("One of the tool’s views.").if_empty("all");
 
 pub(crate) const SHOW: Param = Param::new(
     "show",
@@ -35,7 +35,7 @@ pub(crate) const EMBED: Param =
     Param::new("embed", "Widget", Kind::Switch, "false").help("The page shows the widget alone.");
 
 pub(crate) const CONTROLS: Param =
-    Param::new("controls", "Controls", Kind::Hidden, "").help("The keys that a widget's readers may change.");
+    Param::new("controls", "Controls", Kind::Hidden, "").help("The keys that a widget’s readers may change.");
 
 pub(crate) const THEME: Param = Param::new(
     "theme",

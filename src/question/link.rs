@@ -93,7 +93,7 @@ pub(crate) fn read(address: &str, declarations: &[&Declaration]) -> Reading {
             ))
             .hint("Update Oddsmith, or reload the page while online."),
         ),
-        _ => return refuse(damaged("it doesn't start with #/v1/")),
+        _ => return refuse(damaged("it doesn’t start with #/v1/")),
     };
     let names: Vec<&str> = declarations.iter().map(|declaration| declaration.name).collect();
     let written = parts.next().unwrap_or_default();

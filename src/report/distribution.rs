@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::number::{decimal, grouped, rounded};
-use crate::odds::{Dist, possible};
+use crate::odds::{Dist, mean_of, possible};
 use crate::sim::Counter;
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -101,7 +101,7 @@ impl Distribution {
             *chance = if min == max { 1.0 } else { possible(*chance) };
         }
         let average = |of: &dyn Fn(f64) -> f64| -> f64 {
-            points.iter().map(|&(outcome, chance)| of(outcome.to_f64()) * chance).sum::<f64>() + 0.0
+            mean_of(points.iter().map(|&(outcome, chance)| of(outcome.to_f64()) * chance))
         };
         let mean = average(&|outcome| outcome);
         let sd = average(&|outcome| (outcome - mean) * (outcome - mean)).sqrt();

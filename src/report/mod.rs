@@ -83,7 +83,7 @@ impl Section {
         figure: impl Into<Value>,
         after: impl Into<String>,
     ) {
-        self.headline = Some(Headline { before: before.into(), figure: figure.into(), after: after.into() });
+        self.headline = Some(Headline::new(before.into(), figure.into(), after.into()));
     }
 
     pub fn imply(&mut self, key: &str, number: i64) {
@@ -127,6 +127,20 @@ pub(crate) struct Headline {
 }
 
 impl Headline {
+    /// A rare chance reads “1 in 1,300”, which is no share of anything. So “in … of rolls” gives way
+    /// to “with a chance of …”.
+    fn new(before: String, figure: Value, after: String) -> Self {
+        let is_rare = matches!(figure, Value::Chance(_)) && figure.text().contains(" in ");
+        match before.strip_suffix(" in ").zip(after.strip_prefix(" of ")).filter(|_| is_rare) {
+            Some((claim, rest)) => Self {
+                before: format!("{claim} with a chance of "),
+                figure,
+                after: rest.trim_start_matches(|c: char| c.is_ascii_alphabetic()).to_owned(),
+            },
+            None => Self { before, figure, after },
+        }
+    }
+
     pub fn sentence(&self) -> String {
         format!("{}{}{}", self.before, self.figure.text(), self.after)
     }

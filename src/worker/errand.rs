@@ -46,7 +46,7 @@ enum FormatName {
 }
 
 pub(super) fn run(errand: &Packed) -> Packed {
-    let errand = errand.errand().ok_or_else(|| Diagnostic::new("The page's request could not be read."));
+    let errand = errand.errand().ok_or_else(|| Diagnostic::new("The page’s request could not be read."));
     Packed::new(&errand.and_then(deliver))
 }
 

@@ -88,7 +88,7 @@ impl Parser<'_> {
         let is_misspelt = end > at && name.starts_with(char::is_alphabetic) && proper != name;
         (is_misspelt && !KEYWORDS.contains(&name) && self.foreign_habit().is_none()).then(|| {
             let example = if proper.is_empty() { "BONUS" } else { &proper };
-            Diagnostic::new(format!("{} can't be the name of a variable.", excerpt(name)))
+            Diagnostic::new(format!("{} can’t be the name of a variable.", excerpt(name)))
                 .hint(format!("Variables have only capital letters and underscores: write {example}."))
                 .at(Span::new(start, end))
         })
@@ -129,7 +129,7 @@ impl Parser<'_> {
         }
         let hint = match (token.kind, keyword) {
             _ if name == "legacy" => {
-                return Diagnostic::new("AnyDice's “legacy” notation isn't supported.")
+                return Diagnostic::new("AnyDice’s “legacy” notation isn’t supported.")
                     .hint("Write the roll with output, as in output [highest 3 of 4d6].")
                     .at(token.span);
             }

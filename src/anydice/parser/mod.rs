@@ -313,7 +313,7 @@ impl<'a> Parser<'a> {
 
     fn setting(&mut self, keyword: Token) -> Result<()> {
         const EXAMPLE: &str = "Write a setting like this: set \"explode depth\" to 5";
-        let name = self.quoted().ok_or_else(|| self.expected("a setting's name in quotes", EXAMPLE))?;
+        let name = self.quoted().ok_or_else(|| self.expected("a setting’s name in quotes", EXAMPLE))?;
         if !self.eat_word("to") {
             return Err(self.expected("“to”", EXAMPLE));
         }

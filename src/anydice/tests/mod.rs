@@ -140,7 +140,7 @@ fn notes_say_what_was_cut_or_left_out() {
     );
     assert!(
         note("function: f X:n Y:n { Y: Y + X result: Y } output [f 1d2 1]")
-            .contains("AnyDice's answer may differ")
+            .contains("AnyDice’s answer may differ")
     );
     assert_eq!(note("function: f X:n { X: X + 1 result: X } output [f d2]"), "");
 }

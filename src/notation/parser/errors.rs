@@ -66,7 +66,7 @@ impl Parser<'_> {
                 Diagnostic::new(message).hint(HINT).at(before.span)
             }
             _ => {
-                let message = format!("A roll can't start with {}.", excerpt(self.source(token.span)));
+                let message = format!("A roll can’t start with {}.", excerpt(self.source(token.span)));
                 Diagnostic::new(message).hint(HINT).at(token.span)
             }
         }
@@ -83,7 +83,7 @@ impl Parser<'_> {
             return Ok(());
         }
         let span = Span::new(roll.span.start, self.text.len() - rest.len());
-        let error = Diagnostic::new("Repeating a roll doesn't change its odds, and “#” starts a comment.");
+        let error = Diagnostic::new("Repeating a roll doesn’t change its odds, and “#” starts a comment.");
         Err(self.with_repair(error.hint("Type the roll once.").at(span), "Roll it once", span, ""))
     }
 
@@ -105,7 +105,7 @@ impl Parser<'_> {
             "?" => error.hint("To branch, type: if d20 >= 11 then 2d6 else 0."),
             "&" => error.hint("Type the roll alone, without the macro around it."),
             "!" if self.ahead(1).kind == Kind::Word => {
-                error.hint("Type the roll alone, without the bot's command.")
+                error.hint("Type the roll alone, without the bot’s command.")
             }
             "!" => error.hint(
                 "To explode dice, put it right after them, as in 3d6!. The opposite of a test is “not”.",

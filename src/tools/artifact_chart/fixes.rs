@@ -113,7 +113,7 @@ pub(super) fn view(model: &Model, section: &mut Section, budget: &Budget) -> Res
         3 => " fixes.",
         _ => " of the three fixes.",
     };
-    let before = format!("With {allowance} hidden from you, restarting gains nothing under ");
+    let before = format!("With {allowance} and the marker hidden, restarting gains nothing under ");
     section.headline(before, ["one", "two", "all three"][cured - 1], after);
     section.table(verdicts);
     if !offers.is_empty() {

@@ -46,8 +46,10 @@ enum Shape {
 impl Shape {
     fn of(sheet: &Sheet, position: usize) -> Result<Self> {
         let (rolls, nexts) = (sheet.find_all(&FACES), sheet.find_all(&NEXT));
-        let others = (0..sheet.header.cells.len()).filter(|&column| column != position);
         let title = |column: usize| sheet.header.cell(column);
+        // A Markdown table's first bar leaves a column with no title.
+        let others =
+            (0..sheet.header.cells.len()).filter(|&column| column != position && !title(column).is_empty());
         let numbered: Vec<_> =
             others.clone().filter(|&it| title(it).starts_with(|c: char| c.is_ascii_digit())).collect();
         Ok(match sheet.find_all(&MOVES) {

@@ -5,7 +5,7 @@ use super::declaration::PERIOD;
 use super::plan::Plan;
 use crate::budget::Budget;
 use crate::diagnostic::{Offer, Result};
-use crate::number::{listed, percent, signed};
+use crate::number::{alternatives, percent, signed};
 use crate::odds::{Prospect, Verdict, beyond_rounding};
 use crate::question::common::VIEW;
 use crate::question::value::as_ranges;
@@ -61,11 +61,16 @@ pub(super) fn periods(model: &Model, section: &mut Section, budget: &Budget) -> 
     let winner = best(&periods, model.accident_cost, model.max_accident);
     let allowance = plan.allowance();
     match winner {
+        _ if periods.iter().all(|(_, prospect)| prospect.chance(Verdict::Win) == 0.0) => {
+            section.headline(format!("With {allowance}, "), "no plan", " can succeed.");
+        }
         Some((period, prospect)) => {
-            let how = period
-                .map_or_else(|| "roll straight through".to_owned(), |it| format!("start over every {it}"));
+            let how = period.map_or_else(
+                || "roll straight through".to_owned(),
+                |it| format!("start over every {}", if it == 1 { "roll".to_owned() } else { it.to_string() }),
+            );
             let after = format!(" success and {} accidents.", percent(prospect.chance(Verdict::Loss)));
-            let before = format!("With {allowance} hidden from you, {how}, for ");
+            let before = format!("With {allowance} and the marker hidden, {how}, for ");
             section.headline(before, Value::Chance(prospect.chance(Verdict::Win)), after);
         }
         None => {
@@ -158,7 +163,7 @@ pub(super) fn visible(model: &Model, section: &mut Section, budget: &Budget) -> 
     let at_every_stage = |at: usize| stages.iter().all(|stage| stage.restart[at]);
     let always = model.chart.names(&(0..model.chart.positions.len()).map(at_every_stage).collect::<Vec<_>>());
     if !always.is_empty() {
-        section.say(format!("Never roll from {}, however many rolls are left.", listed(&always)));
+        section.say(format!("Never roll from {}, however many rolls are left.", alternatives(&always)));
     }
     if model.accident_cost * best.chance(Verdict::Loss) > best.chance(Verdict::Win) {
         section.note("At this cost of an accident, it is better not to study the artifact at all.");

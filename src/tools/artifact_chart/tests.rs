@@ -233,3 +233,10 @@ proptest! {
         prop_assert!(report.tables().flat_map(|it| it.rows.iter().flatten()).filter_map(Value::number).all(f64::is_finite));
     }
 }
+
+#[test]
+fn a_markdown_table_may_title_its_moves_freely() {
+    let chart = "| At | d10 → next position |\n|---|---|\n| S | 1–7 → F; 8–10 → A |";
+    let report = ask("artifact-chart", &[("view", "flow"), ("chart", chart)]);
+    assert_eq!(report.sections[0].headline.as_ref().unwrap().figure.text(), "70.0%");
+}

@@ -4,7 +4,7 @@ use super::plan::{LONGEST_SIMULATED, Plan, rolls_in_words, slot, verdict_title};
 use super::{Model, picture};
 use crate::budget::Budget;
 use crate::diagnostic::{Offer, Result};
-use crate::number::{grouped, listed, percent, signed, with_sign};
+use crate::number::{counted, grouped, listed, percent, signed, with_sign};
 use crate::odds::{Fate, Prospect, Verdict, chance_of};
 use crate::question::common::TRIALS;
 use crate::report::{Block, Cell, Layout, Measure, Section, Table, Value};
@@ -43,6 +43,11 @@ fn chances(fate: &Fate) -> Vec<f64> {
 
 pub(super) fn flow(model: &Model, section: &mut Section, budget: &Budget) -> Result<()> {
     let plan = plan_shown(model);
+    if let Some((after, rolls)) = model.after.zip(model.rolls).filter(|(after, rolls)| after > rolls) {
+        section.note(format!(
+            "This looks {after} rolls ahead, past the {rolls} that the rest of the answer allows."
+        ));
+    }
     if let Some(rolls) = plan.rolls {
         section.imply(super::AFTER.key, crate::number::signed(rolls));
     }
@@ -199,11 +204,16 @@ pub(super) fn accuracy(model: &Model, section: &mut Section, budget: &Budget) ->
     let success = prospect.chance(Verdict::Win);
     let reach = band(success, trials);
     section.headline(
-        format!("19 times in 20, {} trials of {} put success within ", grouped(trials), plan.allowance()),
+        format!(
+            "19 times in 20, a run of {} of {} puts success within ",
+            counted(trials.cast_signed(), "trial", "trials"),
+            plan.allowance()
+        ),
         Value::Real((reach.high - reach.low) * 50.0),
         format!(" points of the true {}.", percent(success)),
     );
-    let title = format!("Where 95% of simulations of {} trials land", grouped(trials));
+    let title =
+        format!("Where 95% of simulations of {} land", counted(trials.cast_signed(), "trial", "trials"));
     let mut table = Table::new("bands", title, &["Result", "Low", "Exact", "High"]);
     for verdict in plan.verdicts() {
         let band = band(prospect.chance(verdict), trials);

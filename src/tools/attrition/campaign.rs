@@ -84,7 +84,7 @@ pub(super) fn until(model: &Model, section: &mut Section, budget: &Budget) -> Re
     let mut table = Table::new(
         "until",
         format!("{}, battle after battle", group.orcs()),
-        &["Battles", "Share", "Whole band's survival"],
+        &["Battles", "Share", "Whole band’s survival"],
     );
     let mut end = None;
     for battles in 0..=MOST_BATTLES {
@@ -120,7 +120,7 @@ pub(super) fn until(model: &Model, section: &mut Section, budget: &Budget) -> Re
         }
         (End::Reached, battles) => {
             section.headline(
-                format!("{orcs} fall to {target} of the survivors after "),
+                format!("{orcs} fall to {target} of the survivors or less after "),
                 battles,
                 unit(battles),
             );

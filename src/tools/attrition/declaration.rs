@@ -63,11 +63,11 @@ pub(super) const MORALE: Param = Param::new("morale", "Losses that break the ban
     .help("Such as 1/2 or 25%.")
     .only_in(&["morale"]);
 
-pub(super) const WEAK: Param = Param::new("weak", "Weak orcs' hit points", HIT_POINT_VALUE, "")
+pub(super) const WEAK: Param = Param::new("weak", "Weak orcs’ hit points", HIT_POINT_VALUE, "")
     .if_empty("the lowest")
     .only_in(&["luck"]);
 
-pub(super) const STRONG: Param = Param::new("strong", "Strong orcs' hit points", HIT_POINT_VALUE, "")
+pub(super) const STRONG: Param = Param::new("strong", "Strong orcs’ hit points", HIT_POINT_VALUE, "")
     .if_empty("the highest")
     .only_in(&["luck"]);
 

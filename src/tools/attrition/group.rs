@@ -44,7 +44,7 @@ impl Group {
         }
         let run = value::wholes_within(&text.replace(" or ", " "), 1, MOST_HIT_POINTS, usize::MAX)?;
         if run.windows(2).any(|pair| pair[1] != pair[0] + 1) {
-            return Err(Diagnostic::new("A group's hit points must follow one another."));
+            return Err(Diagnostic::new("A group’s hit points must follow one another."));
         }
         Ok(Self { low: run[0], high: run[run.len() - 1] })
     }

@@ -101,7 +101,7 @@ pub(super) fn view(model: &Model, section: &mut Section, budget: &Budget) -> Res
         ]);
     }
     section.table(charted(table, vec![1], "Chance to survive"));
-    section.say("Survival is one orc's chance to live. A share is a group's part of all the survivors.");
+    section.say("Survival is one orc’s chance to live. A share is a group’s part of all the survivors.");
 
     let mut facts = Table::facts("band", "The whole band");
     facts.row(vec!["Survival".into(), standing.overall()]);

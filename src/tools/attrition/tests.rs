@@ -176,3 +176,15 @@ fn bad_input_is_refused_at_its_field() {
         [("band-size", "100000"), ("rounds", "100"), ("to-hit", "21"), ("view", "survivors"), ("play", "1")];
     assert!(refusal(TOOL, &endless).message.contains("2,000,000"));
 }
+
+#[test]
+fn a_range_is_not_taken_for_a_subtraction() {
+    for (key, range, dice) in [
+        ("hit-points", "1-8", "1d8"),
+        ("damage", "2–12", "2d6"),
+        ("weapons", "d6,2-7", "1d6+1"),
+        ("damage", "0-3", "1d4-1"),
+    ] {
+        assert!(refusal("attrition", &[(key, range)]).sentence().contains(dice), "{range}");
+    }
+}

@@ -96,7 +96,7 @@ fn lead(model: &Model, cases: &[Case], section: &mut Section) {
     let Some(((low, hardest), (high, mildest))) = lowest.zip(shares.max_by(|a, b| a.0.total_cmp(&b.0)))
     else {
         return section.headline(
-            "Against these weapons, an orc's chance to survive is ",
+            "Against these weapons, an orc’s chance to survive is ",
             Value::Chance(0.0),
             ".",
         );

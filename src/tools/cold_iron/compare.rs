@@ -23,7 +23,7 @@ pub(super) fn view(model: &Model, section: &mut Section) {
     section.headline(
         format!("At {}, white minus black scores a critical in ", check.name()),
         Value::Chance(DICE.at_least(critical)),
-        format!(" of attacks, against the chart's {}.", percent(chart.at_least(critical))),
+        format!(" of attacks, against the chart’s {}.", percent(chart.at_least(critical))),
     );
     section.table(tails(model));
     if let Some(sentence) = contrast(model) {
@@ -110,7 +110,7 @@ fn matching_margin(chart: &Method, check: &Check, needed: i64) -> Option<i64> {
 
 fn margins(chart: &Method, check: &Check, section: &mut Section) {
     let columns = ["At least", "Margin", chart.name(), DICE.name(), "New margin", "Chance then"];
-    let mut table = Table::new("margins", "Critical margins that restore the chart's rates", &columns);
+    let mut table = Table::new("margins", "Critical margins that restore the chart’s rates", &columns);
     let mut found = Vec::new();
     for times in 2..=HIGHEST_MULTIPLIER {
         let needed = check.needed(times);

@@ -12,13 +12,13 @@ pub(super) const DIGITS: Param = Param::new("digits", "Your dice", Kind::Digits,
     .only_in(&["roller"]);
 
 pub(super) const TAPS: Param = Param::new("taps", "Rolls so far", Kind::Hidden, "")
-    .help("Counts the digit roller's taps, so that each draws new dice from the seed.");
+    .help("Counts the digit roller’s taps, so that each draws new dice from the seed.");
 
 pub(super) const ABILITY: Param =
-    Param::new("ability", "Ability", SCORE, "11").help("In combat, the attacker's Hit.").only_in(CHECKS);
+    Param::new("ability", "Ability", SCORE, "11").help("In combat, the attacker’s Hit.").only_in(CHECKS);
 
 pub(super) const DIFFICULTY: Param = Param::new("difficulty", "Difficulty", SCORE, "14")
-    .help("In combat, the defender's parry or dodge.")
+    .help("In combat, the defender’s parry or dodge.")
     .only_in(CHECKS);
 
 pub(super) const STANCES: &[(&str, &str)] = &[
@@ -54,7 +54,7 @@ pub(super) const MODE: Param = Param::new(
 .help("The printed chart misrounds four rows. White minus black uses two d10 and no chart.");
 
 pub(super) const SD: Param = Param::new("sd", "Spread", Kind::Real { min: 0.01, max: 1000.0 }, "20/3")
-    .help("The chart's standard deviation. A larger one leaves more to luck.");
+    .help("The chart’s standard deviation. A larger one leaves more to luck.");
 
 pub(super) const RANGE: Param =
     Param::new("range", "Adjustments shown", Kind::Wholes { min: -5000, max: 5000, most: 1001 }, "")
@@ -91,7 +91,7 @@ pub(super) const FUMBLE_AT: Param = Param::new("fumble-at", "Fumble at", SCORE, 
 pub(in crate::tools) const DECLARATION: Declaration = Declaration {
     name: "cold-iron",
     title: "Cold Iron",
-    summary: "Hits, criticals and spells on Mark Christiansen's bell-curve chart, with a digit roller.",
+    summary: "Hits, criticals and spells on Mark Christiansen’s bell-curve chart, with a digit roller.",
     params: &[
         DIGITS,
         ABILITY,

@@ -14,15 +14,19 @@ pub(super) enum Reading {
     },
 }
 
-/// Digits as people type them: `9909`, `9 9 0 9`, `.9909` or `0.9909`.
+/// Digits as people type them: `9909`, `9 9 0 9`, `9 9 10 9`, `.9909` or `0.9909`.
 pub(super) fn parse(text: &str) -> Result<Vec<i64>> {
     let trimmed = text.trim_start();
     let start = text.len() - trimmed.strip_prefix("0.").unwrap_or(trimmed).len();
+    let is_gap = |c: char| c.is_whitespace() || ",-".contains(c);
+    let dice = || text.split(is_gap).filter(|die| !die.is_empty());
+    let is_die_by_die = dice().count() > 1 && dice().all(|die| die.len() == 1 || die == "10");
     let mut digits = Vec::new();
     for (at, character) in text.char_indices().filter(|&(at, _)| at >= start) {
         match character.to_digit(10) {
+            Some(1) if is_die_by_die && text[at..].starts_with("10") => {}
             Some(digit) => digits.push(digit.into()),
-            None if character.is_whitespace() || ".,-".contains(character) => {}
+            None if is_gap(character) || character == '.' => {}
             None => {
                 let span = Span::new(at, at + character.len_utf8());
                 return Err(Diagnostic::new(format!(

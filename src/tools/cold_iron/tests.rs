@@ -235,3 +235,12 @@ fn bad_values_are_refused_at_their_place() {
         assert_eq!(refusal(TOOL, &[(key, value)]).key.as_deref(), Some(key));
     }
 }
+
+#[test]
+fn a_ten_among_separate_dice_is_a_zero() {
+    for (typed, digits) in
+        [("10 10 4 5", &[0, 0, 4, 5][..]), ("1,10", &[1, 0]), ("10", &[1, 0]), ("10 45", &[1, 0, 4, 5])]
+    {
+        assert_eq!(super::digits::parse(typed).unwrap(), digits, "{typed}");
+    }
+}

@@ -26,7 +26,7 @@ pub(super) const SHARE: Param = Param::new("share", "Share to guard", Kind::Chan
     .only_in(&["hoards"]);
 
 pub(super) const TALLY: Param =
-    Param::new("tally", "Tally", Kind::Wholes { min: 0, max: MOST_ROOMS, most: 1000 }, "")
+    Param::new("tally", "Tally", Kind::Wholes { min: 0, max: MOST_ROOMS, most: 4 }, "")
         .help("Four counts of rooms: empty, monster only, monster and treasure, treasure only.")
         .if_empty("the level in the room key")
         .only_in(&["typical"]);

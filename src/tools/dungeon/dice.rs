@@ -53,10 +53,15 @@ impl Dice {
             };
         }
         match text.strip_suffix(')').and_then(|text| text.split_once(" (")) {
+            Some((average, dice)) if is_number(average) && !dice.contains('(') => Self::read(dice, decimals),
             Some((average, dice)) if is_number(average) => Self::rolled(dice, cell),
             Some((first, _)) if first.ends_with(|c: char| c.is_ascii_digit()) => {
                 Err(Diagnostic::new(format!("{} holds two rolls.", excerpt(cell)))
                     .hint("Keep one, and move the other to a column of its own."))
+            }
+            _ if text.ends_with('k') => {
+                Err(Diagnostic::new(format!("The k in {} could mean thousands or keep.", excerpt(cell)))
+                    .hint("Type ×1000 for thousands, or kh1 to keep the highest die."))
             }
             _ => Self::rolled(cell, cell),
         }
@@ -69,7 +74,7 @@ impl Dice {
             let hint = error.hint.as_deref().unwrap_or("Type a number, or dice such as 2d6.");
             Diagnostic::new(format!("{} can’t be rolled. {}", excerpt(cell), error.message)).hint(hint)
         };
-        let roll = Roll::parse(text).map_err(explain)?;
+        let roll = Roll::parse(&without_thousands_marks(text)).map_err(explain)?;
         let (mut stream, mut most) = (Stream::new("", "trial roll", 0), 0);
         for _ in 0..TRIAL_ROLLS {
             let (result, dice) = roll.show(&mut stream).map_err(explain)?;
@@ -108,6 +113,20 @@ impl Dice {
             }
         }
     }
+}
+
+/// Nobody multiplies dice by a decimal of three places, so `1d6×1.000` and `1d6×1 000` mean a thousand.
+fn without_thousands_marks(roll: &str) -> String {
+    const OPERATORS: [char; 6] = ['x', 'X', '×', '*', '+', '-'];
+    let is_mark = |c: char| is_of_number(c) && !c.is_ascii_digit();
+    let plain = |term: &str| {
+        let number = term.trim_end_matches(OPERATORS).trim();
+        let is_grouped = is_number(number)
+            && !number.starts_with('0')
+            && number.split(is_mark).skip(1).all(|group| group.len() == 3);
+        if is_grouped { term.replace(is_mark, "") } else { term.to_owned() }
+    };
+    roll.split_inclusive(OPERATORS).map(plain).collect()
 }
 
 /// Whether folded text is written as a plain number, well or badly.

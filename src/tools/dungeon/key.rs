@@ -41,15 +41,10 @@ pub(super) fn view(model: &Model, section: &mut Section, budget: &Budget) -> Res
     Ok(())
 }
 
-/// A worth, without its small change once it reaches thousands.
-pub(super) fn amount(worth: f64) -> String {
-    if (1e3..1e15).contains(&worth) { grouped(rounded(worth)) } else { decimal(worth) }
-}
-
 fn contents(model: &Model, level: &Level) -> String {
     let [_, monster_only, guarded, unguarded] = level.tally();
     let worth = match model.hoards.has_values() && guarded + unguarded > 0 {
-        true => format!(", worth {}{} in all", amount(level.worth()), model.hoards.after_figure()),
+        true => format!(", worth {}{} in all", decimal(level.worth()), model.hoards.after_figure()),
         false => String::new(),
     };
     format!(
@@ -101,7 +96,7 @@ fn hoard_in_words(model: &Model, hoard: &Hoard) -> String {
         _ => "",
     };
     let finds: Vec<_> = hoard.finds.iter().filter(|find| find.count > 0).map(find_in_words).collect();
-    let (list, total) = (finds.join("; "), amount(hoard.worth()));
+    let (list, total) = (finds.join("; "), decimal(hoard.worth()));
     let contents = match finds.len() {
         _ if model.has_blank_hoards => "roll on your own table.".to_owned(),
         0 => "nothing came up, so the chest is bare.".to_owned(),
@@ -114,8 +109,8 @@ fn hoard_in_words(model: &Model, hoard: &Hoard) -> String {
 fn find_in_words(find: &Find) -> String {
     let worth = match find.each {
         0.0 | 1.0 => String::new(),
-        each if find.count > 1 && !find.entry.value.is_fixed() => format!(" (worth {} each)", amount(each)),
-        _ => format!(" (worth {})", amount(find.worth())),
+        each if find.count > 1 && !find.entry.value.is_fixed() => format!(" (worth {} each)", decimal(each)),
+        _ => format!(" (worth {})", decimal(find.worth())),
     };
     format!("{} {}{worth}", grouped(find.count), find.entry.name(find.count))
 }

@@ -204,9 +204,17 @@ fn chances_are_read_however_they_are_written() {
 
 #[test]
 fn amounts_are_read_as_rulebooks_print_them() {
-    for (amount, mean) in
-        [("1-6 x 100", 350.0), ("2–5×10", 35.0), ("1-4+1", 3.5), ("1,5E+03", 1500.0), ("1d4-2", 0.75)]
-    {
+    for (amount, mean) in [
+        ("1-6 x 100", 350.0),
+        ("2–5×10", 35.0),
+        ("1-4+1", 3.5),
+        ("1,5E+03", 1500.0),
+        ("1d4-2", 0.75),
+        ("1d6×1.000", 3500.0),
+        ("1-6 x 2 000", 7000.0),
+        ("1d2×1,000+1.500", 3000.0),
+        ("7 (2-12)", 7.0),
+    ] {
         let hoards = format!("Class;Item;Amount;Value\n1;gold;{amount};1");
         let report = ask(TOOL, &[("view", "treasure"), ("rooms", "1"), ("hoard-table", &hoards)]);
         assert_close(figure(&report, "classes", "1", "No scaling"), mean, 1e-12);
@@ -222,6 +230,7 @@ fn faults_are_errors_at_their_row_and_keep_the_grid() {
         ("monster-table", monsters, "Bat,6-Apr,1,", "is a date"),
         ("monster-table", monsters, "Bat,4-6,6-Jan,", "is a date"),
         ("monster-table", monsters, "Bat,4-6,45663,", "a date"),
+        ("hoard-table", hoards, "1,silver,25,1d6k,1 sp", "thousands or keep"),
         ("monster-table", monsters, "Bat,4-6,1d6 (3d6),", "two rolls"),
         ("monster-table", monsters, "Bat,4-6,1d6/4,", "fraction"),
         ("monster-table", monsters, "Bat,4-6,900d6,", "200 dice"),
@@ -263,4 +272,11 @@ fn tables_as_people_save_them_give_the_same_level() {
         "\u{FEFF}Value\tclass\tItem\tChance\tQty\n0,1\t1\tcopper.\t50 %\t2D6 x 1,000\n1.500\t\tgems\t\t1–4\n10\t2\tgold\t1/4\t3d6",
     );
     assert_eq!(saved, clean);
+}
+
+#[test]
+fn hoards_in_balance_have_a_mean_lead_of_exactly_zero() {
+    // Both kinds of hoard come up in 1 room of 6.
+    let keys = [("view", "hoards"), ("monster", "1/3"), ("guarded", "1/2"), ("unguarded", "1/4")];
+    assert_eq!(ask(TOOL, &keys).distributions().next().unwrap().mean, 0.0);
 }

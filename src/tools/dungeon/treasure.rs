@@ -2,13 +2,13 @@
 
 use super::Model;
 use super::hoards::{Scaling, Sort};
-use super::key::amount;
+
 use super::level::Level;
 use super::trial::treasure_counters;
 use super::worth::Treasure;
 use crate::budget::Budget;
 use crate::diagnostic::{Offer, Result};
-use crate::number::{listed, percent, rounded};
+use crate::number::{decimal, listed, percent, rounded};
 use crate::question::common::TRIALS;
 use crate::report::{Block, Cell, Distribution, Layout, Measure, Odds, Outcome, Section, Table, Value};
 
@@ -66,9 +66,9 @@ pub(super) fn view(model: &Model, section: &mut Section, budget: &Budget) -> Res
         Value::Real(own.worth.mean)
     };
     let about = if is_exact { "" } else { "about " };
-    let mut after = format!("{unit} on average. This one holds {}", amount(this_level));
+    let mut after = format!("{unit} on average. This one holds {}", decimal(this_level));
     if !model.hoards.has_values() {
-        section.note("The hoard table gives no values, so a level is worth nothing. Add a “Value” column.");
+        section.note("These hoards have no values, so there is nothing to add up. Use a hoard table with a “Value” column.");
     } else if let Some(total) = curve(model, own, is_independent, section, budget)? {
         let step = own.step();
         after += &format!(
@@ -85,7 +85,9 @@ pub(super) fn view(model: &Model, section: &mut Section, budget: &Budget) -> Res
     section.table(by_class(model, &treasures));
     section.say(spared(model));
     if !is_exact {
-        section.note("Means and spreads here are for repeats picked by room. Picking by kind has no exact total, so simulate it.");
+        section.note(
+            "The tables are for repeats picked by room. Only the simulated curve follows picking by kind.",
+        );
     }
     Ok(())
 }
@@ -119,7 +121,7 @@ fn curve(
     let [_, counter, _] = treasure_counters(model.scaling);
     let total = total.counted_by(counter).counted_as_reals();
     let title =
-        format!("A level’s total, counted in steps of {}{}", amount(step), model.hoards.after_figure());
+        format!("A level’s total, counted in steps of {}{}", decimal(step), model.hoards.after_figure());
     section.odds(Odds::new("total", title, "Total treasure", vec![total.clone()]));
     Ok(is_independent.then_some(total))
 }

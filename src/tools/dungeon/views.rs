@@ -54,12 +54,13 @@ pub(super) fn rooms(model: &Model, section: &mut Section, budget: &Budget) -> Re
         ]);
         holding.push(Distribution::new(name, &count).counted_by(counter));
     }
-    let after = format!(
-        " of {} rooms hold a monster, and {} hold treasure.",
-        decimal(rooms.mean()),
-        decimal(holding[1].mean)
+    let after = format!(" with a monster and {} with treasure.", decimal(holding[1].mean));
+    let noun = if rooms.mean() == 1.0 { "room" } else { "rooms" };
+    section.headline(
+        format!("On average, a level of {} {noun} has ", decimal(rooms.mean())),
+        Value::Real(holding[0].mean),
+        after,
     );
-    section.headline("On average, ", Value::Real(holding[0].mean), after);
     section.odds(Odds::new("holding", "Rooms with a monster, and with treasure", "Rooms", holding));
     section.table(bare);
     Ok(())
@@ -197,8 +198,9 @@ pub(super) fn reuse(model: &Model, section: &mut Section, budget: &Budget) -> Re
     } else {
         format!("{} repeating", in_words(model.reuse))
     };
-    let before = format!("With {repeats}, a level’s {} monsters take ", decimal(monsters.mean()));
-    section.headline(before, Value::Real(own.mean()), " table rolls on average.");
+    let before = format!("With {repeats}, the mean number of table rolls is ");
+    let after = format!(", against {} for rooms with a monster.", decimal(monsters.mean()));
+    section.headline(before, Value::Real(own.mean()), after);
     section.table(
         table.laid_out(Layout::Bars { series: (1..columns.len()).collect(), y_label: "Mean".to_owned() }),
     );

@@ -141,3 +141,10 @@ fn bad_extra_dice_are_refused_at_their_place() {
     assert_eq!(refusal("earthdawn", &[("extra-dice", "d6+d1")]).position.unwrap().column, 4);
     assert!(refusal("earthdawn", &[("extra-dice", "21d6")]).message.contains("limit of 20"));
 }
+
+#[test]
+fn a_rare_chance_is_not_worded_as_a_share_of_rolls() {
+    // Four sixes in a row are 1 in 1,296.
+    let report = ask("earthdawn", &[("view", "table"), ("step", "4"), ("difficulty", "25")]);
+    assert_eq!(crate::tools::cases::headline(&report), "Step 4 reaches 25 with a chance of 1 in 1,300.");
+}

@@ -6,7 +6,7 @@ use super::steps::{Edition, StepDice};
 use super::{Model, trial};
 use crate::budget::Budget;
 use crate::diagnostic::{Offer, Result};
-use crate::number::{grouped, percent, signed};
+use crate::number::{counted, grouped, percent, signed};
 use crate::odds::NEGLIGIBLE;
 use crate::question::common::{TRIALS, VIEW};
 use crate::question::value::as_ranges;
@@ -72,7 +72,7 @@ pub(super) fn curve(model: &Model, section: &mut Section, budget: &Budget) -> Re
     section.odds(odds.with_target(TARGET.key, model.target as f64));
 
     let columns = ["Step", "Dice", "Mean", "Mean less step", "Variance", "Standard deviation"];
-    let mut table = Table::new("steps", "How near each step's mean is to its number", &columns);
+    let mut table = Table::new("steps", "How near each step’s mean is to its number", &columns);
     for &step in &model.steps {
         let dice = model.dice(model.edition, step);
         let total = totals.of(&dice)?;
@@ -147,7 +147,7 @@ pub(super) fn needed(model: &Model, section: &mut Section, budget: &Budget) -> R
 pub(super) fn quirks(model: &Model, section: &mut Section, budget: &Budget) -> Result<()> {
     let mut totals = totals(model, budget);
     let columns =
-        ["Step", "Trails step", "At difficulties", "Worst at", "Chance there", "Lower step's chance"];
+        ["Step", "Trails step", "At difficulties", "Worst at", "Chance there", "Lower step’s chance"];
     let mut reversals = Table::new("reversals", "Steps that trail the step below", &columns);
     let mut cases = 0;
     for &step in model.steps.iter().filter(|&&step| model.steps.contains(&(step - 1))) {
@@ -170,13 +170,11 @@ pub(super) fn quirks(model: &Model, section: &mut Section, budget: &Budget) -> R
             success_cell(model, &lower_dice, worst_at, lower[worst]),
         ]);
     }
-    let places = if cases == 1 { "place" } else { "places" };
-    section.headline(
-        "A step does worse than the one below it in ",
-        cases,
-        format!(" {places} in this table."),
-    );
-    if cases > 0 {
+    if cases == 0 {
+        section.headline("In this table, ", "no step", " does worse than the one below it.");
+    } else {
+        let after = format!(" {} in this table.", if cases == 1 { "place" } else { "places" });
+        section.headline("A step does worse than the one below it in ", cases, after);
         section.table(reversals);
     }
     section.table(editions(model, &mut totals)?);
@@ -220,8 +218,8 @@ pub(super) fn accuracy(model: &Model, section: &mut Section, budget: &Budget) ->
     let chance = focus_chance(model, &mut totals)?;
     section.headline(
         format!(
-            "19 times in 20, {} rolls put step {} against {} within ",
-            grouped(trials),
+            "19 times in 20, a run of {} puts step {} against {} within ",
+            counted(trials.cast_signed(), "roll", "rolls"),
             model.focus,
             model.target
         ),

@@ -1,6 +1,6 @@
 //! How many checks it takes to go up, where one balance gives the dice, the sides and the criticals.
 
-use super::declaration::{BALANCE, CAPPED, DIFFICULTY, EVALUATIONS, TASK};
+use super::declaration::{BALANCE, CAPPED, DICE, DIFFICULTY, EVALUATIONS, SIDES, TASK};
 use super::exact::CriticalOdds;
 use super::rules::{BALANCES, Balance, Criticals, Pool, Rules};
 use super::trial::{self, Hand};
@@ -77,17 +77,30 @@ pub(super) struct Advancement {
     rules: Rules,
     capped: bool,
     focus: Learner,
+    /// Whether its balance fits whatever `dice` and `sides` were entered.
+    rolls_entered_dice: bool,
 }
 
 impl Advancement {
     pub fn read(inputs: &Inputs, rules: Rules) -> Result<Self> {
         let task = inputs.whole(&TASK)?;
-        let chosen = inputs.optional(&BALANCE, Inputs::whole)?.map(Balance::numbered);
+        let entered = (inputs.optional(&DICE, Inputs::whole)?, inputs.optional(&SIDES, Inputs::whole)?);
+        let rolls_entered = |balance: &&Balance| {
+            entered.0.is_none_or(|dice| dice == balance.number)
+                && entered.1.is_none_or(|sides| sides == balance.sides)
+        };
+        let with_entered_dice = BALANCES.iter().find(rolls_entered).filter(|_| entered != (None, None));
+        let chosen = inputs.optional(&BALANCE, Inputs::whole)?.map(Balance::numbered).or(with_entered_dice);
         let (balance, level) =
             chosen.map_or((Balance::of_level(task), task), |balance| (balance, balance.lowest));
         let evaluations = inputs.optional(&EVALUATIONS, Inputs::whole)?.unwrap_or(level);
         let focus = Learner::new(balance, evaluations, inputs.whole(&DIFFICULTY)?);
-        Ok(Self { rules, capped: inputs.switch(&CAPPED)?, focus })
+        Ok(Self {
+            rules,
+            capped: inputs.switch(&CAPPED)?,
+            focus,
+            rolls_entered_dice: rolls_entered(&balance),
+        })
     }
 
     /// A learner of each balance that has dice, at the level that `level` picks.
@@ -120,6 +133,12 @@ impl Advancement {
             grouped(balance.number),
             counted(pool.evaluations, "evaluation", "evaluations")
         );
+        if !self.rolls_entered_dice {
+            section.note(format!(
+                "Here the balance sets the dice, so this rolls {} and not the dice that you entered.",
+                pool.name()
+            ));
+        }
         if pool.can_roll() {
             section.headline(format!("{who} goes up after "), checks, " checks on average.");
         } else {
@@ -134,20 +153,20 @@ impl Advancement {
             cells.extend([learner.pool.name().into(), learner.balance.points_to_go_up.into()]);
             Ok(cells)
         };
-        let mut lowest = table("advancement", "Going up, at each balance's lowest level");
+        let mut lowest = table("advancement", "Going up, at each balance’s lowest level");
         lowest.columns.push("Printed checks".to_owned());
         for (learner, printed) in self.learners(|balance| balance.lowest).zip(PRINTED_CHECKS) {
             lowest.row(row(learner)?.into_iter().chain([Value::Real(printed).into()]).collect());
         }
         section
             .table(lowest.laid_out(Layout::Bars { series: vec![1, 6], y_label: "Mean checks".to_owned() }));
-        section.say("Balance −1 can't learn, and balance 0 learns only by watching a teacher. A master's help is not counted.");
+        section.say("Balance −1 can’t learn, and balance 0 learns only by watching a teacher. A master’s help is not counted.");
 
         let mut facts =
             Table::facts("going-up", format!("Balance {}, rolling {}", grouped(balance.number), pool.name()));
         FIGURES.into_iter().zip(cells).for_each(|(label, cell)| facts.row(vec![label.into(), cell]));
         section.table(facts);
-        let mut highest = table("advancement-top", "Going up, at each balance's highest level");
+        let mut highest = table("advancement-top", "Going up, at each balance’s highest level");
         for learner in self.learners(|balance| balance.highest) {
             highest.row(row(learner)?);
         }
@@ -176,8 +195,8 @@ impl Advancement {
         let (low, high) = (matching_shares[0], matching_shares[matching_shares.len() - 1]);
         section.say(format!(
             "By the starred faces, low balances learn from success and high ones from failure, as intended. \
-             By matching dice {}: at difficulty {}, failures earn {} of balance 1's points and {} of balance 5's.",
-            if low > high { "it is the other way round" } else { "they don't" },
+             By matching dice {}: at difficulty {}, failures earn {} of balance 1’s points and {} of balance 5’s.",
+            if low > high { "it is the other way round" } else { "they don’t" },
             self.focus.pool.difficulty,
             percent(low),
             percent(high),

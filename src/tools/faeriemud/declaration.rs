@@ -126,10 +126,10 @@ pub(super) const COMPARE: Param =
 pub(super) const CRITICALS: Param = Param::new(
     "criticals",
     "Criticals",
-    Kind::Choice(&[("usual", "As usual"), ("matching", "Matching dice"), ("table", "The table's faces")]),
+    Kind::Choice(&[("usual", "As usual"), ("matching", "Matching dice"), ("table", "The table’s faces")]),
     "usual",
 )
-.help("Usually checks go by matching dice, and advancement by the table's starred faces.")
+.help("Usually checks go by matching dice, and advancement by the table’s starred faces.")
 .rare();
 
 pub(super) const EVALUATIONS_RULE: Param = Param::new(
@@ -138,7 +138,7 @@ pub(super) const EVALUATIONS_RULE: Param = Param::new(
     Kind::Choice(&[("formula", "The formula"), ("secondary", "The secondary alone")]),
     "formula",
 )
-.help("The formula is skill − primary + secondary. The source's examples use the secondary.")
+.help("The formula is skill − primary + secondary. The source’s examples use the secondary.")
 .only_in(CHECKS)
 .rare();
 
@@ -148,7 +148,7 @@ pub(super) const SIDES_RULE: Param = Param::new(
     Kind::Choice(&[("table", "The table"), ("examples", "One row lower")]),
     "table",
 )
-.help("The source's examples read one row too low.")
+.help("The source’s examples read one row too low.")
 .only_in(CHECKS)
 .rare();
 
@@ -190,7 +190,7 @@ pub(in crate::tools) const DECLARATION: Declaration = Declaration {
     presets: &[
         Preset {
             label: "The balancer",
-            about: "The source's character with grace 35 and vitality 42.",
+            about: "The source’s character with grace 35 and vitality 42.",
             keys: &[
                 ("view", "check"),
                 ("task", "35"),
@@ -201,7 +201,7 @@ pub(in crate::tools) const DECLARATION: Declaration = Declaration {
         },
         Preset {
             label: "The lock-picker",
-            about: "The source's character with skill 61 and dexterity 92, at the hardest lock.",
+            about: "The source’s character with skill 61 and dexterity 92, at the hardest lock.",
             keys: &[
                 ("view", "check"),
                 ("task", "61"),

@@ -120,9 +120,3 @@ impl<'a> Levels<'a> {
         Ok(&self.level)
     }
 }
-
-/// The mean level, which is exactly 0 where successes and failures balance.
-pub(super) fn mean(level: &Dist) -> f64 {
-    let size: f64 = level.iter().map(|(outcome, weight)| outcome.abs() as f64 * weight).sum();
-    if level.mean().abs() <= ROUNDING * size { 0.0 } else { level.mean() }
-}

@@ -232,3 +232,13 @@ fn values_out_of_range_name_the_range() {
         assert!(error.key.as_deref() == Some(key) && error.sentence().contains(range), "{key}");
     }
 }
+
+#[test]
+fn advancement_follows_entered_dice_or_says_that_it_cannot() {
+    let entered = |sides| {
+        ask("faeriemud", &[("view", "advancement"), ("dice", "4"), ("sides", sides), ("evaluations", "55")])
+    };
+    assert!(headline(&entered("13")).starts_with("Balance 4, with 55"));
+    assert!(entered("13").all_notes().is_empty());
+    assert!(entered("6").all_notes()[0].message.contains("not the dice that you entered"));
+}

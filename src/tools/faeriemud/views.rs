@@ -2,7 +2,7 @@
 
 use super::Model;
 use super::declaration::HARDEST;
-use super::exact::{self, CriticalOdds, Levels};
+use super::exact::{CriticalOdds, Levels};
 use super::rules::Pool;
 use super::trial::{self, ALL_CRITICALS, CRITICAL_FAILURES, CRITICAL_SUCCESSES};
 use crate::budget::Budget;
@@ -17,7 +17,7 @@ pub(super) fn success_cell(level: &Dist, counter: &Counter) -> Cell {
 }
 
 fn mean_cell(level: &Dist, counter: &Counter) -> Cell {
-    Value::Real(exact::mean(level)).measured(Measure::mean(counter))
+    Value::Real(level.mean()).measured(Measure::mean(counter))
 }
 
 pub(super) fn success_curve(table: Table, column: usize) -> Table {
@@ -31,7 +31,7 @@ pub(super) fn success_curve(table: Table, column: usize) -> Table {
 /// Answers for a character who rolls nothing, and says whether this is one.
 pub(super) fn explain_no_roll(model: &Model, section: &mut Section) -> bool {
     let Some(reason) = model.character.why_no_roll() else { return false };
-    section.headline("This character can't roll, and succeeds in ", Value::Chance(0.0), " of checks.");
+    section.headline("This character can’t roll, and succeeds in ", Value::Chance(0.0), " of checks.");
     section.say(reason);
     true
 }
@@ -43,8 +43,8 @@ pub(super) fn check(model: &Model, section: &mut Section, budget: &Budget) -> Re
     if !explain_no_roll(model, section) {
         let before = format!("{} against {} succeeds in ", pool.name(), pool.difficulty);
         section.headline(before, Value::Chance(level.at_least(1)), " of checks.");
-        let mut curve = Distribution::new("Level", level).counted_by(counter.clone());
-        curve.mean = exact::mean(level);
+        let curve = Distribution::new("Level", level).counted_by(counter.clone());
+
         section.odds(Odds::new("level", "Level of success (1 or more succeeds)", "Level", vec![curve]));
     }
     let mut facts = Table::facts("check", "The check");
@@ -138,7 +138,7 @@ pub(super) fn effort(model: &Model, section: &mut Section, budget: &Budget) -> R
         ".",
     );
     section.table(success_curve(table, 2));
-    if exact::mean(levels.of(&character.pool_at(model.highest_effort()))?) < 0.0 {
+    if levels.of(&character.pool_at(model.highest_effort()))?.mean() < 0.0 {
         section.say("At this difficulty an evaluation loses more than it wins on average, so effort lowers the level.");
     }
     if let Some(reason) = character.why_no_roll() {

@@ -72,7 +72,7 @@ pub(super) fn worth(model: &Model, checks: &[Check], section: &mut Section) -> R
         section.table(by_difficulty(table, vec![2, 3, 5]));
     }
     section.say(format!(
-        "{} “All succeed” is the chance that the roll and every ally's aid succeed, which may earn a better result.",
+        "{} “All succeed” is the chance that the roll and every ally’s aid succeed, which may earn a better result.",
         rule_in_words(model)
     ));
     if model.party.len() == 1 {

@@ -12,16 +12,22 @@ pub(super) const AID: Param = Param::new("aid", "Aid modifier", MODIFIERS, "")
 pub(super) const EXTRA_DICE: Param =
     Param::new("extra-dice", "Extra dice", Kind::Whole { min: 0, max: 8 }, "0")
         .help("Rolled with the others; as many of the lowest are dropped.");
+/// The same as `extra-dice`, counted as the key for everyone is.
+pub(super) const OWN_DICE: Param = Param::new("dice", "Dice", Kind::Hidden, "");
 pub(super) const OWN_REROLL: Param =
     Param::new("reroll", "Reroll", Kind::Switch, "false").help("Rolls twice and keeps the better total.");
 
 pub(super) const PARTY: Param = Param::new(
     "party",
     "Party",
-    Kind::Records { noun: "member", fields: &[MODIFIER, NAME, AID, EXTRA_DICE, OWN_REROLL], most: 12 },
+    Kind::Records {
+        noun: "member",
+        fields: &[MODIFIER, NAME, AID, EXTRA_DICE, OWN_REROLL, OWN_DICE],
+        most: 12,
+    },
     "2,1,0,-1",
 )
-.help("Each member's modifier in the tested skill, with any details.");
+.help("Each member’s modifier in the tested skill, with any details.");
 
 pub(super) const TARGET: Param =
     Param::new("target", "Your difficulty", Kind::Whole { min: -100, max: 1000 }, "")

@@ -1,6 +1,6 @@
 //! The members of a party, and what each of them rolls.
 
-use super::declaration::{AID, DICE, EXTRA_DICE, MODIFIER, NAME, OWN_REROLL, PARTY, REROLL, ROLL};
+use super::declaration::{AID, DICE, EXTRA_DICE, MODIFIER, NAME, OWN_DICE, OWN_REROLL, PARTY, REROLL, ROLL};
 use crate::diagnostic::{Diagnostic, Result, excerpt};
 use crate::notation::Roll;
 use crate::number::{index, signed, with_sign};
@@ -30,7 +30,8 @@ pub(super) fn read(inputs: &Inputs) -> Result<Vec<Member>> {
     let mut party = Vec::new();
     for (place, record) in (1..).zip(inputs.records(&PARTY)?) {
         let modifier = record.whole(&MODIFIER)?;
-        let extra_dice = everyones_extra + record.whole(&EXTRA_DICE)?;
+        let own_extra = record.optional(&OWN_DICE, |record, _| record.whole(&DICE))?.map(|dice| dice - 2);
+        let extra_dice = own_extra.unwrap_or(everyones_extra) + record.whole(&EXTRA_DICE)?;
         party.push(Member {
             name: match record.text(&NAME).trim() {
                 "" => format!("Member {place}"),
@@ -54,7 +55,7 @@ fn with_extra_dice(base: &str, extra_dice: i64) -> Result<Roll> {
         Roll::parse(&format!("{}d{sides}kh{count}", i64::from(count) + extra_dice)).ok()
     });
     plain.ok_or_else(|| {
-        Diagnostic::new(format!("Extra dice can't be added to {}.", excerpt(base.trim())))
+        Diagnostic::new(format!("Extra dice can’t be added to {}.", excerpt(base.trim())))
             .hint("Use plain dice such as 3d6, or take the extra dice away.")
             .on(ROLL.key)
     })
@@ -70,7 +71,7 @@ pub(super) fn find(party: &[Member], inputs: &Inputs, param: &Param) -> Result<O
     let by_place = || value::whole_within(wanted, 1, signed(party.len())).ok().map(|place| index(place - 1));
     by_name.or_else(by_place).map(Some).ok_or_else(|| {
         Diagnostic::new(format!("{} is not in the party.", excerpt(wanted)))
-            .hint(format!("Type a member's name, or a place from 1 to {}.", party.len()))
+            .hint(format!("Type a member’s name, or a place from 1 to {}.", party.len()))
             .on(param.key)
     })
 }

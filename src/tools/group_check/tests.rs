@@ -174,3 +174,10 @@ fn bad_input_is_refused_at_its_field() {
         assert!(error.key.as_deref() == Some(key) && error.hint.is_some(), "{error:?}");
     }
 }
+
+#[test]
+fn a_members_own_dice_replace_everyones() {
+    // The best two of 3d6 are both sixes in 16 of 216 rolls.
+    let keys = [("view", "leader"), ("party", "0:name=Ann:dice=3,0"), ("dice", "5"), ("target", "12")];
+    assert_close(figure(&ask("group-check", &keys), "members", "Ann (+0)", "Alone"), 16.0 / 216.0, 1e-12);
+}

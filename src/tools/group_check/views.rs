@@ -115,7 +115,7 @@ pub(super) fn rules(model: &Model, checks: &[Check], sum: &Dist, section: &mut S
     let (low, high) = at_target.iter().fold((1.0, 0.0), |(low, high), &it| (it.min(low), it.max(high)));
     let before = match percent(low) {
         low if low == percent(high) => format!("Against {against}, every rule gives the party "),
-        low => format!("Against {against}, the choice of rule moves the party's chance from {low} to "),
+        low => format!("Against {against}, the choice of rule moves the party’s chance from {low} to "),
     };
     section.headline(before, Value::Chance(high), ".");
     section.table(table.laid_out(if has_bars {
@@ -142,15 +142,15 @@ fn doubt_in_words(against: &str, chances: &[f64]) -> String {
         settled.map(|((_, name), &chance)| format!("“{name}” ({})", percent(chance))).collect();
     let house = match (verdict(chances[0]) == 1, verdict(chances[1]) == 1) {
         (true, true) => "Both house rules leave",
-        (true, false) => "Of the house rules, only the weakest's roll leaves",
-        (false, true) => "Of the house rules, only the strongest's roll leaves",
+        (true, false) => "Of the house rules, only the weakest’s roll leaves",
+        (false, true) => "Of the house rules, only the strongest’s roll leaves",
         (false, false) => "Neither house rule leaves",
     };
     let others = match &settled[..] {
         [] => "It is in doubt under the other six rules.".to_owned(),
         _ => format!("It is all but settled under {}.", listed(&settled)),
     };
-    format!("{house} the result in doubt against {against}, with a chance from 5% to 95%. {others}")
+    format!("{house} the result in doubt (a chance from 5% to 95%) against {against}. {others}")
 }
 
 pub(super) fn count(model: &Model, checks: &[Check], section: &mut Section) -> Result<()> {

@@ -68,7 +68,7 @@ impl Tool for Model {
         section.notes.extend(self.results.notes.iter().map(|note| note.clone().on(SOURCE.key)));
         if !self.ladders.is_empty() {
             section.note(
-                "These trials draw from the calculated chances. They don't run the program die by die.",
+                "These trials draw from the calculated chances. They don’t run the program die by die.",
             );
         }
         self.error.clone().map_or(Ok(()), Err)
@@ -98,7 +98,7 @@ fn run(inputs: &Inputs, results: &mut Results, budget: &Budget) -> Result<()> {
         };
         runs *= values.len();
         if runs > MOST_RUNS {
-            return Err(Diagnostic::new("The sliders' ranges make more runs than the limit of 1,000.")
+            return Err(Diagnostic::new("The sliders’ ranges make more runs than the limit of 1,000.")
                 .hint("Use shorter ranges, or sweep one slider at a time.")
                 .on(&format!("{VARIABLE_PREFIX}{name}")));
         }

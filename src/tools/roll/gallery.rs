@@ -49,7 +49,7 @@ pub(super) const GALLERY: &[Preset] = &[
     ),
     example(
         "Fireball",
-        "D&D 5e: a spell's damage, halved on a successful saving throw.",
+        "D&D 5e: a spell’s damage, halved on a successful saving throw.",
         &[
             ("q", "save = 2 in -5..15\nDC = 15\nFireball: if d20 + save >= DC then floor(8d6/2) else 8d6"),
             ("target", "22"),

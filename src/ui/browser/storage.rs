@@ -28,7 +28,7 @@ impl Store for Device {
     fn write(&self, key: &str, text: &str) -> Result<()> {
         self.check()?;
         LocalStorage::raw().set_item(key, text).map_err(|_| {
-            Diagnostic::new("This device's storage is full, so that was not saved.")
+            Diagnostic::new("This device’s storage is full, so that was not saved.")
                 .hint("Export your saved questions, then delete some.")
         })
     }

@@ -3,7 +3,7 @@
 use leptos::prelude::*;
 
 use super::inputs::{Binding, fieldset, labelled, text_box, unique_id, width};
-use crate::question::{Param, Question, records};
+use crate::question::{Kind, Param, Question, records};
 use crate::ui::controls::{button, fold, group, keyed, named_button, when};
 
 #[derive(Clone, Copy)]
@@ -85,8 +85,12 @@ impl Editor {
         let is_folded = |number: usize, field: &Param| {
             field.rare || (number >= ALWAYS_SHOWN && self.fields.iter().all(|it| !it.rare))
         };
-        let (folded, shown): (Vec<_>, Vec<_>) =
-            self.fields.iter().enumerate().partition(|&(number, field)| is_folded(number, field));
+        let (folded, shown): (Vec<_>, Vec<_>) = self
+            .fields
+            .iter()
+            .enumerate()
+            .filter(|(_, field)| !matches!(field.kind, Kind::Hidden))
+            .partition(|&(number, field)| is_folded(number, field));
         let fields = move |fields: &[(usize, &'static Param)]| {
             group("fields", fields.iter().map(|(_, it)| self.field(position, it)).collect())
         };

@@ -111,7 +111,7 @@ impl Library {
             let count = counted(signed(shelf.damaged.len()), "saved item is", "saved items are");
             parts.push(paragraph(
                 "note",
-                format!("{count} damaged and can't be opened. “Export all” keeps the damaged text."),
+                format!("{count} damaged and can’t be opened. “Export all” keeps the damaged text."),
             ));
         }
         if shelf.saved.is_empty() {
