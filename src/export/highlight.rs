@@ -3,6 +3,9 @@
 use super::escape_html;
 use crate::diagnostic::Span;
 
+/// Later lines share one `div`, since a browser takes seconds to lay out tens of thousands.
+const MOST_NUMBERED_LINES: usize = 2000;
+
 /// `tokens` ascend, each with its class. What `wrong` covers gets the class `wrong` too.
 pub(crate) fn highlighted_html(text: &str, tokens: &[(Span, &str)], wrong: Option<Span>) -> String {
     // An error at the very end, such as a missing operand, marks the last thing typed.
@@ -10,14 +13,14 @@ pub(crate) fn highlighted_html(text: &str, tokens: &[(Span, &str)], wrong: Optio
     let wrong = wrong.map_or(0..0, |span| span.start.min(last)..span.end.max(span.start.min(last) + 1));
     let mut tokens = tokens.iter().peekable();
     let mut html = String::from("<div><span>");
-    let mut open = ("", false);
+    let (mut open, mut lines) = (("", false), 1);
     for (at, character) in text.char_indices() {
         while tokens.next_if(|(span, _)| span.end <= at).is_some() {}
         let class = tokens.peek().filter(|(span, _)| span.start <= at).map_or("", |(_, class)| class);
         let style = (class, wrong.contains(&at));
-        if character == '\n' {
+        if character == '\n' && lines < MOST_NUMBERED_LINES {
             html += "</span></div><div><span>";
-            open = ("", false);
+            (open, lines) = (("", false), lines + 1);
             continue;
         }
         if style != open {
@@ -26,7 +29,8 @@ pub(crate) fn highlighted_html(text: &str, tokens: &[(Span, &str)], wrong: Optio
         }
         html += &escape_html(character.encode_utf8(&mut [0; 4]));
     }
-    html + "</span></div>"
+    // A last line break would otherwise take no room.
+    html + if lines == MOST_NUMBERED_LINES { " </span></div>" } else { "</span></div>" }
 }
 
 #[cfg(test)]
@@ -38,5 +42,11 @@ mod tests {
         let html = highlighted_html("d6\n<", &[(Span::new(0, 2), "dice")], Some(Span::new(4, 4)));
         let lines = [r#"<span class="dice">d6</span>"#, r#"<span class=" wrong">&lt;</span>"#];
         assert_eq!(html, lines.map(|line| format!("<div><span></span>{line}</div>")).concat());
+    }
+
+    #[test]
+    fn a_very_long_text_keeps_its_lines_in_few_elements() {
+        let html = highlighted_html(&"x\n".repeat(5000), &[], None);
+        assert_eq!((html.matches("<div>").count(), html.matches('\n').count()), (2000, 3001));
     }
 }

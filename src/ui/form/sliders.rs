@@ -10,6 +10,8 @@ use crate::ui::controls::{group, keyed, when};
 use crate::ui::state::{State, use_state};
 
 const MOST_SWEPT: i64 = 20;
+/// Thousands would hold up the page for seconds.
+const MOST_SLIDERS: usize = 200;
 
 #[derive(Clone, Default, PartialEq)]
 struct Slider {
@@ -22,7 +24,7 @@ struct Slider {
 pub(in crate::ui) fn keys(state: State) -> Vec<String> {
     let key =
         |control: &Control| if let Control::Slider { key, .. } = control { Some(key.clone()) } else { None };
-    state.asking.controls.read().iter().filter_map(key).collect()
+    state.asking.controls.read().iter().filter_map(key).take(MOST_SLIDERS).collect()
 }
 
 pub(super) fn sliders() -> AnyView {
