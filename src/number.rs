@@ -1,5 +1,8 @@
 //! Conversions between number types, and numbers as people read them.
 
+/// Lifts a half, and what rounding errors left of one, since `format!` would round it to even.
+const HALF_UP: f64 = 1.0 + 1e-12;
+
 /// A length or position as an outcome.
 pub(crate) fn signed(count: usize) -> i64 {
     i64::try_from(count).unwrap_or(i64::MAX)
@@ -65,15 +68,35 @@ pub(crate) fn decimal(real: f64) -> String {
         return if real.is_nan() { "undefined" } else { "unlimited" }.to_owned();
     }
     let text = if size >= 1e15 || (size > 0.0 && size < 1e-4) {
-        format!("{real:.2e}")
+        format!("{:.2e}", real * HALF_UP)
     } else if size >= 999.995 {
         grouped(rounded(real))
     } else {
         let places = if size >= 1.0 || size == 0.0 { 2 } else { places_for(size, 3) };
-        let places = format!("{:.places$}", real + 0.0);
+        let places = format!("{:.places$}", real * HALF_UP + 0.0);
         places.trim_end_matches('0').trim_end_matches('.').to_owned()
     };
     text.replace('-', "−")
+}
+
+/// An outcome that is not whole: in full if its decimals soon end, and otherwise with enough of them
+/// to tell it from a whole number and from another outcome that is `gap` away.
+pub(crate) fn fractional(real: f64, gap: f64) -> String {
+    let size = real.abs();
+    let off_whole = |real: f64| (real - real.round()).abs();
+    if !(1e-9..1e15).contains(&size) || off_whole(size) == 0.0 {
+        return decimal(real);
+    }
+    let is_last = |&places: &usize| {
+        let scaled = size * libm::exp10(places as f64);
+        off_whole(scaled) <= scaled * 1e-15
+    };
+    let enough = || places_for(off_whole(size), 3).max(places_for(gap, 2)).min(16);
+    let places = (1..=6).find(is_last).unwrap_or_else(enough);
+    let text = format!("{size:.places$}");
+    let (whole, decimals) = text.split_at(text.len().saturating_sub(places + 1));
+    let whole = grouped(read_decimal(whole).map_or(0, rounded));
+    format!("{}{whole}{decimals}", if real < 0.0 { "−" } else { "" })
 }
 
 /// Decimal places that show `digits` significant digits of a number below 1.
@@ -87,9 +110,9 @@ pub(crate) fn percent(chance: f64) -> String {
         _ if chance <= 0.0 => "0%".to_owned(),
         _ if chance >= 1.0 => "100%".to_owned(),
         _ if chance < 1e-3 => one_in(chance),
-        _ if chance < 0.009_995 => format!("{:.2}%", chance * 100.0),
-        _ if chance < 0.999 => format!("{:.1}%", chance * 100.0),
-        _ if chance < 0.9999 => format!("{:.2}%", chance * 100.0),
+        _ if chance < 0.009_995 => format!("{:.2}%", chance * 100.0 * HALF_UP),
+        _ if chance < 0.999 => format!("{:.1}%", chance * 100.0 * HALF_UP),
+        _ if chance < 0.9999 => format!("{:.2}%", chance * 100.0 * HALF_UP),
         _ => ">99.99%".to_owned(),
     }
 }
@@ -99,7 +122,7 @@ pub(crate) fn short_percent(chance: f64) -> String {
     match chance {
         _ if chance > 0.0 && chance < 0.01 => "<1".to_owned(),
         _ if chance > 0.99 && chance < 1.0 => ">99".to_owned(),
-        _ => rounded(chance * 100.0).to_string(),
+        _ => rounded(chance * 100.0 * HALF_UP).to_string(),
     }
 }
 
@@ -176,6 +199,20 @@ mod tests {
             assert_eq!(percent(chance), text);
         }
         assert_eq!([0.0, 0.004, 0.5, 0.996, 1.0].map(short_percent), ["0", "<1", "50", ">99", "100"]);
+    }
+
+    #[test]
+    fn halves_round_up() {
+        let chances = [1.0 / 16.0, 5.0 / 16.0, 0.062_499_999_999_999_99, 1.0 / 800.0, 0.062_49];
+        assert_eq!(chances.map(percent), ["6.3%", "31.3%", "6.3%", "0.13%", "6.2%"]);
+        assert_eq!([1.125, 1.005, -2.625, 0.3125].map(decimal), ["1.13", "1.01", "−2.63", "0.313"]);
+    }
+
+    #[test]
+    fn fractional_outcomes_keep_what_tells_them_apart() {
+        let texts = [5.001, 1000.25, -0.5, 10.0 / 3.0, 6.0 - 1.0 / 3000.0].map(|it| fractional(it, 1.0));
+        assert_eq!(texts, ["5.001", "1,000.25", "−0.5", "3.333", "5.999667"]);
+        assert_eq!(fractional(5.5 + 1.0 / 30_000.0, 1.0 / 30_000.0), "5.500033");
     }
 
     #[test]

@@ -18,7 +18,7 @@ impl Unit {
         let mut unit = Self::Whole;
         for value in values {
             match value {
-                Value::Real(_) => return Self::Real,
+                Value::Real(_) | Value::Fraction(..) => return Self::Real,
                 Value::Chance(_) => unit = Self::Chance,
                 _ => {}
             }

@@ -57,7 +57,7 @@ impl Sheet {
     /// A row for every outcome of every distribution, which suits a pivot table and needs no thinning.
     fn odds(&mut self, odds: &Odds) {
         readings(odds).iter().for_each(|reading| self.words(&[reading]));
-        self.table(&odds.titled_summary());
+        odds.titled_summary().iter().for_each(|table| self.table(table));
         let any = |has: fn(&Distribution) -> bool| odds.distributions.iter().any(has);
         let extras = [
             ("Name", any(|it| !it.labels.is_empty())),
@@ -72,7 +72,7 @@ impl Sheet {
         for it in &odds.distributions {
             let (name, chances) = (guard_formula(&it.name), Show::ALL.map(|show| Chances::new(it, show)));
             for &(outcome, _) in &it.points {
-                let mut cells = vec![name.clone(), cell(&outcome.value())];
+                let mut cells = vec![name.clone(), cell(&outcome.value(&[]))];
                 cells.extend(chances.iter().map(|it| it.at(outcome).map(number).unwrap_or_default()));
                 cells.extend(extras[0].1.then(|| guard_formula(&it.label(outcome))));
                 // Without the apostrophe, a spreadsheet would read 1/6 as a date.
@@ -94,7 +94,9 @@ fn times_rolled(distribution: &Distribution, outcome: Outcome) -> Option<String>
 fn cell(value: &Value) -> String {
     match value {
         Value::Whole(whole) => whole.to_string(),
-        Value::Real(real) | Value::Chance(real) if real.is_finite() => number(*real),
+        Value::Real(real) | Value::Fraction(real, _) | Value::Chance(real) if real.is_finite() => {
+            number(*real)
+        }
         _ => guard_formula(&value.text()),
     }
 }

@@ -21,8 +21,10 @@ pub(super) fn render(document: &Document) -> String {
             }
             Part::Paragraph(text) => element("p", &text),
             Part::Odds(odds) => {
-                let tables = [odds.titled_summary(), odds.brief_chance_table(Show::of(document.question))];
-                bullets(&readings(odds)) + &tables.map(|table| table_html(&table, None)).concat()
+                let tables =
+                    [odds.titled_summary(), Some(odds.brief_chance_table(Show::of(document.question)))];
+                bullets(&readings(odds))
+                    + &tables.iter().flatten().map(|table| table_html(table, None)).collect::<String>()
             }
             Part::Table(table) => table_html(table, None),
             Part::Drawing(drawing) => drawing_svg(drawing, Theme::LIGHT) + "\n",

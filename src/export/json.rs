@@ -133,7 +133,7 @@ impl<'a> Figure<'a> {
             Value::Empty => Self::Empty,
             Value::Text(text) => Self::Text(text),
             Value::Whole(whole) => Self::Whole(*whole),
-            Value::Real(real) | Value::Chance(real) => Self::Real(*real),
+            Value::Real(real) | Value::Fraction(real, _) | Value::Chance(real) => Self::Real(*real),
         }
     }
 

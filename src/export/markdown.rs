@@ -17,7 +17,7 @@ pub(super) fn render(document: &Document) -> String {
             Part::Paragraph(text) => blocks.push(opening(&text)),
             Part::Odds(odds) => {
                 blocks.push(bullets("", &readings(odds)));
-                blocks.extend(tables(&odds.titled_summary()));
+                blocks.extend(odds.titled_summary().iter().flat_map(tables));
                 blocks.extend(tables(&odds.brief_chance_table(Show::of(document.question))));
             }
             Part::Table(table) => blocks.extend(tables(table)),

@@ -117,7 +117,7 @@ pub(super) fn beside_its_sample(table: &Table) -> Vec<Table> {
 /// A table's title, with what a heat map's columns stand for.
 pub(super) fn caption(table: &Table, unit: &str) -> String {
     match &table.layout {
-        Layout::Heat { across, .. } => format!("{}{unit} (across: {})", table.title, across.to_lowercase()),
+        Layout::Heat { across, .. } => format!("{}{unit} (across: {across})", table.title),
         _ => table.title.clone(),
     }
 }

@@ -49,7 +49,9 @@ pub(super) fn render(document: &Document) -> String {
             Part::Odds(odds) => {
                 page.paragraphs(&readings(odds));
                 Plot::of_odds(odds, show, log).iter().for_each(|plot| page.plot(&odds.title, plot));
-                page.table(&odds.summary_table());
+                if odds.has_summary() {
+                    page.table(&odds.summary_table());
+                }
             }
             Part::Table(table) => match Plot::of_table(table, log) {
                 Some(plot) => page.plot(&table.title, &plot),

@@ -53,10 +53,10 @@ fn list_lines(list: &List) -> Vec<String> {
 
 fn odds_paragraphs(odds: &Odds, show: Show) -> Vec<Vec<String>> {
     let mut paragraphs = vec![readings(odds).iter().flat_map(|reading| wrap(reading, WIDTH)).collect()];
-    paragraphs.extend(table_paragraphs(&odds.titled_summary(), &[]));
+    paragraphs.extend(odds.titled_summary().iter().flat_map(|table| table_paragraphs(table, &[])));
     let mut chances = odds.brief_chance_table(show);
     let bars = (odds.distributions.len() == 1).then(|| {
-        let column = 1 + Show::ALL.iter().position(|&it| it == show).unwrap_or(0);
+        let column = 1 + chances.columns[1..].iter().position(|it| it == show.label()).unwrap_or(0);
         chances.sample.retain(|cell| cell.column == column);
         chances.rows.iter().map(|row| row[column].number().unwrap_or(0.0)).collect::<Vec<_>>()
     });

@@ -5,7 +5,7 @@ use std::cmp::Ordering;
 use num_integer::Integer;
 
 use crate::diagnostic::{Diagnostic, Result};
-use crate::number::{decimal, grouped};
+use crate::number::{fractional, grouped};
 use crate::odds::too_large;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -73,7 +73,7 @@ impl Ratio {
     }
 
     pub fn text(self) -> String {
-        self.whole().map_or_else(|| decimal(self.to_f64()), grouped)
+        self.whole().map_or_else(|| fractional(self.to_f64(), 1.0), grouped)
     }
 
     pub(super) fn denominator(self) -> i64 {

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::number::{decimal, grouped, rounded};
+use crate::number::{fractional, grouped, rounded};
 use crate::odds::{Dist, mean_of, possible};
 use crate::sim::Counter;
 
@@ -32,7 +32,7 @@ impl Outcome {
     pub fn text(self) -> String {
         match self {
             Self::Whole(whole) => grouped(whole),
-            Self::Fraction(real) => decimal(real),
+            Self::Fraction(real) => fractional(real, 1.0),
         }
     }
 

@@ -5,7 +5,7 @@ use std::ops::Range;
 use serde::{Deserialize, Serialize};
 
 use super::{Measure, Sampled};
-use crate::number::{decimal, grouped, percent};
+use crate::number::{decimal, fractional, grouped, percent};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) enum Value {
@@ -13,6 +13,8 @@ pub(crate) enum Value {
     Text(String),
     Whole(i64),
     Real(f64),
+    /// An outcome that is not whole, and how near the next one lies, up to 1.
+    Fraction(f64, f64),
     /// 0 only if impossible and 1 only if certain: see `odds::chance_of`.
     Chance(f64),
 }
@@ -25,6 +27,7 @@ impl Value {
             Self::Text(text) => text.clone(),
             Self::Whole(whole) => grouped(*whole),
             Self::Real(real) => decimal(*real),
+            Self::Fraction(real, gap) => fractional(*real, *gap),
             Self::Chance(chance) => percent(*chance),
         }
     }
@@ -33,7 +36,7 @@ impl Value {
         match *self {
             Self::Empty | Self::Text(_) => None,
             Self::Whole(whole) => Some(whole as f64),
-            Self::Real(number) | Self::Chance(number) => Some(number),
+            Self::Real(number) | Self::Fraction(number, _) | Self::Chance(number) => Some(number),
         }
     }
 
@@ -163,7 +166,7 @@ impl Table {
         self.sample.first()?;
         let mut rows = self.rows.clone();
         for value in rows.iter_mut().flat_map(|row| row.iter_mut().skip(1)) {
-            if matches!(value, Value::Real(_) | Value::Chance(_)) {
+            if matches!(value, Value::Real(_) | Value::Fraction(..) | Value::Chance(_)) {
                 *value = Value::Empty;
             }
         }

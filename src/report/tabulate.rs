@@ -53,11 +53,21 @@ impl Outcome {
         }
     }
 
-    pub fn value(self) -> Value {
-        match self {
-            Self::Whole(whole) => Value::Whole(whole),
-            Self::Fraction(real) => Value::Real(real),
+    /// A cell that reads differently from every other outcome `among` these.
+    pub fn value(self, among: &[Distribution]) -> Value {
+        let real = match self {
+            Self::Whole(whole) => return Value::Whole(whole),
+            Self::Fraction(real) => real,
+        };
+        let mut gap = 1.0_f64;
+        for Distribution { points, .. } in among {
+            let place = points.partition_point(|point| point.0.to_f64() < real);
+            for point in points.iter().skip(place.saturating_sub(1)).take(3) {
+                let distance = (point.0.to_f64() - real).abs();
+                gap = if distance > 0.0 { gap.min(distance) } else { gap };
+            }
         }
+        Value::Fraction(real, gap)
     }
 }
 
@@ -138,7 +148,7 @@ impl Distribution {
 
     fn named(&self, outcome: Outcome) -> Value {
         let name = self.labels.iter().find(|&&(number, _)| Outcome::Whole(number) == outcome);
-        name.map_or(outcome.value(), |(_, name)| name.as_str().into())
+        name.map_or(outcome.value(std::slice::from_ref(self)), |(_, name)| name.as_str().into())
     }
 
     fn heading(&self) -> String {
@@ -180,7 +190,7 @@ impl Odds {
     /// The outcome's number, or the names that the distributions have for it.
     pub fn named(&self, outcome: Outcome) -> Value {
         if self.distributions.iter().all(|it| it.labels.is_empty()) {
-            return outcome.value();
+            return outcome.value(&self.distributions);
         }
         let mut names: Vec<String> = Vec::new();
         for distribution in &self.distributions {
@@ -191,6 +201,11 @@ impl Odds {
             }
         }
         names.join(" / ").into()
+    }
+
+    /// Named outcomes have no mean, and their lowest and highest say nothing.
+    pub fn has_summary(&self) -> bool {
+        self.distributions.iter().any(|it| it.labels.is_empty())
     }
 
     /// A row for each distribution.
@@ -224,8 +239,8 @@ impl Odds {
     }
 
     /// The summary where no chart above it carries the title.
-    pub fn titled_summary(&self) -> Table {
-        Table { title: self.title.clone(), ..self.summary_table() }
+    pub fn titled_summary(&self) -> Option<Table> {
+        self.has_summary().then(|| Table { title: self.title.clone(), ..self.summary_table() })
     }
 
     /// A row for each outcome. One distribution gets all three chances; several get `show` alone.
@@ -266,7 +281,9 @@ impl Odds {
             Table::new(&format!("{}-chances", self.id), "Chance of each result", &[&self.x_label]);
         table.rows = outcomes.iter().map(|&outcome| vec![self.named(outcome)]).collect();
         if let [only] = &self.distributions[..] {
-            for show in Show::ALL {
+            // Between two named outcomes, such as yes and no, running totals add nothing.
+            let kinds = if matches!(only.labels.len(), 1 | 2) { 1 } else { Show::ALL.len() };
+            for &show in &Show::ALL[..kinds] {
                 table.add_chances(show.label().to_owned(), only, outcomes, show);
             }
             table.add_fractions("Fraction".to_owned(), only, outcomes);

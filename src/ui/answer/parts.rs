@@ -37,6 +37,7 @@ pub(super) struct Arrangement {
 /// A block's forms, and how many of them belong above the form if it is the first figure.
 fn forms(block: &Block) -> (&'static [Form], usize) {
     match block {
+        Block::Odds(odds) if !odds.has_summary() => (&[Form::Chart, Form::Table], 1),
         Block::Odds(odds) if odds.distributions.len() == 1 => (&[Form::Chart, Form::Summary, Form::Table], 2),
         Block::Odds(_) => (&[Form::Chart, Form::Summary, Form::Table], 1),
         Block::Table(table) => match table.layout {
