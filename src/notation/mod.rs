@@ -20,7 +20,7 @@ mod tests;
 pub(crate) use cheat_sheet::CHEAT_SHEET;
 pub(crate) use exact::{Exact, Fractions};
 pub(crate) use lexer::highlight;
-pub(crate) use parser::{Options, is_same_name};
+pub(crate) use parser::{Options, is_same_name, values_of};
 pub(crate) use ratio::Ratio;
 pub(crate) use syntax::{Dialect, Gives, Line, Script, Setting};
 pub(crate) use trial::Roller;

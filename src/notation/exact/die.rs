@@ -78,7 +78,10 @@ impl<'a, W: Weight> Dice<'a, W> {
     /// The die once its rerolls are over.
     pub fn rerolled(&self, die: &Dist<W>, marks: &Marks) -> Result<Dist<W>> {
         self.pay_for(die)?;
-        if !die.outcomes().iter().any(|&face| marks.reroll.has(face) || marks.reroll_once.has(face)) {
+        let matches = |face: i64| marks.reroll.has(face) || marks.reroll_once.has(face);
+        let matches_tail =
+            (die.tails.endless_above && matches(FAR)) || (die.tails.endless_below && matches(-FAR));
+        if !matches_tail && !die.outcomes().iter().any(|&face| matches(face)) {
             return Ok(die.clone());
         }
         self.pay_for(&self.fresh)?;

@@ -127,7 +127,7 @@ impl Parser<'_> {
     /// The error for what follows a complete value and can't continue it.
     pub(super) fn left_over(&self) -> Diagnostic {
         let (token, rest) = (self.token(), self.rest_of_statement());
-        if let Some(error) = self.misspelled_dice() {
+        if let Some(error) = self.misspelled_dice().or_else(|| self.limit_in_words(rest)) {
             return error;
         }
         match token.kind {

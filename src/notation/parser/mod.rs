@@ -27,7 +27,7 @@ mod terms;
 mod titles;
 mod values;
 
-pub(crate) use names::is_same_name;
+pub(crate) use names::{is_same_name, values_of};
 
 use super::lexer::{Kind, Token, plain, tokens};
 use super::syntax::{Compare, Dialect, Expr, Gives, Line, Name, Node, Script};
@@ -44,6 +44,8 @@ pub(crate) struct Options<'a> {
     pub dialect: Dialect,
     /// Names that the question gives a value, so that the text need not.
     pub known: &'a [&'a str],
+    /// The values of those, as far as they can be read.
+    pub given: &'a [(&'a str, Vec<i64>)],
     /// The key that holds the text. Without one, no repairs are offered and no values are guessed.
     pub key: Option<&'a str>,
 }

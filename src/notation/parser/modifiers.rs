@@ -73,6 +73,10 @@ impl Parser<'_> {
 
     fn lettered(&mut self, name: &str, draft: &mut Draft) -> Result<Option<Modifier>> {
         let start = self.advance();
+        if matches!(name, "k" | "d") && matches!(self.touching(0), Some(Kind::Compare(_))) {
+            let note = Diagnostic::new(format!("“{name}” takes no test, so it picks one die."));
+            self.note(note.hint("Type how many, as in 4d6k3. To count dice, type 4d6>3.").at(start));
+        }
         let select = |parser: &mut Self, draft: &mut Draft, selection| {
             let amount = if parser.has_amount() { parser.amount()? } else { literal(1, start) };
             parser.guess(&amount, Slider { value: 3, min: 1, max: 10 });

@@ -4,6 +4,7 @@ use super::errors::PROGRAM_WORDS;
 use super::repairs::notation_for;
 use super::{Parser, over_limit};
 use crate::diagnostic::{Diagnostic, Result, Span, excerpt, nearest};
+use crate::notation::Ratio;
 use crate::notation::lexer::{FUNCTIONS, Kind, plain};
 use crate::notation::syntax::{Expr, Meaning, Name, Node, Slider};
 use crate::number::{grouped, listed};
@@ -12,6 +13,16 @@ const MOST_NAMES: usize = 64;
 
 pub(crate) fn is_same_name(a: &str, b: &str) -> bool {
     a.chars().map(plain).eq(b.chars().map(plain))
+}
+
+/// Ascending. A key that is spelled as in the text wins over one in other capitals.
+pub(crate) fn values_of(name: &str, variables: &[(&str, Vec<i64>)]) -> Vec<i64> {
+    let exact = variables.iter().find(|(given, _)| *given == name);
+    let found = exact.or_else(|| variables.iter().find(|(given, _)| is_same_name(given, name)));
+    let mut values = found.map_or_else(Vec::new, |(_, values)| values.clone());
+    values.sort_unstable();
+    values.dedup();
+    values
 }
 
 impl Parser<'_> {
@@ -118,11 +129,36 @@ impl Parser<'_> {
     }
 
     /// The value of `expr` by the text alone, so that moving a slider never changes a reading.
-    pub(super) fn written_value(&self, expr: &Expr) -> Option<crate::notation::Ratio> {
+    pub(super) fn written_value(&self, expr: &Expr) -> Option<Ratio> {
         expr.constant(&|name| match self.names[name].meaning {
             Meaning::Number(slider) if self.unvalued >> name & 1 == 0 => Some(slider.value),
             _ => None,
         })
+    }
+
+    /// The same, where each name that the text leaves open has the lowest or the highest value given.
+    pub(super) fn given_value(&self, expr: &Expr, is_highest: bool) -> Option<Ratio> {
+        expr.constant(&|name| match self.names[name].meaning {
+            Meaning::Number(slider) if self.unvalued >> name & 1 == 0 => Some(slider.value),
+            Meaning::Number(_) => {
+                let values = values_of(&self.names[name].spelling, self.options.given);
+                if is_highest { values.last() } else { values.first() }.copied()
+            }
+            Meaning::Roll(_) => None,
+        })
+    }
+
+    /// Keeps the slider of a name with no written value among the totals, where the reading stays the same.
+    pub(super) fn slide_over_totals(&mut self, target: &Expr, top: i64, count: Option<i64>) {
+        if let Node::Name(name) = target.node
+            && self.unvalued >> name & 1 == 1
+            && self.given_value(target, true) > Some(top.into())
+            && let Meaning::Number(slider) = &mut self.names[name].meaning
+        {
+            // Its value stays, since the page drops a setting when that changes.
+            slider.min = top.saturating_add(1);
+            slider.max = top.saturating_mul(count.unwrap_or(5).max(2)).max(slider.min);
+        }
     }
 
     pub(super) fn note_guesses(&mut self) {

@@ -1,14 +1,37 @@
 //! Outcomes with names: in bands after a colon, or in quotes as the results of branches.
 
 use super::{Parser, over_limit};
-use crate::diagnostic::{Diagnostic, Result, Span};
+use crate::diagnostic::{Diagnostic, Result, Span, excerpt};
 use crate::notation::Ratio;
 use crate::notation::lexer::{Kind, plain};
-use crate::notation::syntax::{Band, Compare, Expr, Node};
+use crate::notation::syntax::{Band, Binary, Compare, Expr, Node};
 use crate::number::signed;
 
 const MOST_OUTCOMES: usize = 100;
 const BAND_HINT: &str = "Write bands as in: 2d6: 6- miss, 7-9 partial, 10+ success.";
+
+/// The lowest and the highest whole number of a band, unless it has a gap.
+fn ends(band: &Band) -> Option<(i64, i64)> {
+    band.tests.iter().try_fold((i64::MIN, i64::MAX), |(low, high), &(compare, edge)| {
+        let edge = edge.whole()?;
+        Some(match compare {
+            Compare::Equal => (edge, edge),
+            Compare::AtLeast => (edge, high),
+            Compare::Above => (edge.saturating_add(1), high),
+            Compare::AtMost => (low, edge),
+            Compare::Below => (low, edge.saturating_sub(1)),
+            Compare::Unequal => return None,
+        })
+    })
+}
+
+/// Whether bands overlap by mistake. A narrow one before a wider one, as in `10+, 7+`, is meant.
+fn clashes(earlier: &Band, later: &Band) -> bool {
+    ends(earlier).zip(ends(later)).is_some_and(|(first, second)| {
+        let is_inside = first != second && second.0 <= first.0 && first.1 <= second.1;
+        first.0.max(second.0) <= first.1.min(second.1) && !is_inside
+    })
+}
 
 impl Parser<'_> {
     /// The number of the outcome that the text at `span` names.
@@ -44,9 +67,26 @@ impl Parser<'_> {
     }
 
     pub(super) fn bands(&mut self, total: Expr) -> Result<Expr> {
-        let mut bands = vec![self.band()?];
-        while self.take(Kind::Symbol(',')) || self.has_band_on_next_line() {
-            bands.push(self.band()?);
+        let is_d100 = |node: &Node| matches!(node, Node::Pool(pool) if pool.fixed.as_ref().is_some_and(|it| it.faces.ends() == (1, 100)));
+        // `d100-1` runs from 00 to 99.
+        let is_percentile =
+            total.contains(&is_d100) && !matches!(total.node, Node::Binary(Binary::Subtract, _));
+        let mut bands: Vec<Band> = Vec::new();
+        let mut overlaps = false;
+        while bands.is_empty() || self.take(Kind::Symbol(',')) || self.has_band_on_next_line() {
+            while self.take(Kind::Break) {}
+            let start = self.token().span;
+            let band = self.band(is_percentile)?;
+            if !overlaps && bands.iter().any(|earlier| clashes(earlier, &band)) {
+                overlaps = true;
+                let span = self.since(start);
+                let message = format!(
+                    "{} overlaps an earlier band, and the first that matches wins.",
+                    excerpt(self.source(span))
+                );
+                self.note(Diagnostic::new(message).hint(BAND_HINT).at(span));
+            }
+            bands.push(band);
         }
         if bands.iter().all(|band| !band.tests.is_empty()) {
             bands.push(Band { tests: Vec::new(), outcome: self.other_outcome() });
@@ -68,9 +108,8 @@ impl Parser<'_> {
             && self.find_name(word.span).is_none()
     }
 
-    fn band(&mut self) -> Result<Band> {
-        while self.take(Kind::Break) {}
-        let tests = self.band_tests().map_err(|error| error.hint(BAND_HINT))?;
+    fn band(&mut self, is_percentile: bool) -> Result<Band> {
+        let tests = self.band_tests(is_percentile).map_err(|error| error.hint(BAND_HINT))?;
         if !self.take(Kind::Symbol(':')) {
             self.take_word(&["is"]);
         }
@@ -89,23 +128,31 @@ impl Parser<'_> {
         Ok(Band { tests, outcome: self.outcome(self.since(start))? })
     }
 
-    fn band_tests(&mut self) -> Result<Vec<(Compare, Ratio)>> {
+    /// The number at hand. Percentile tables write 100 as `00`.
+    fn edge(&mut self, is_percentile: bool) -> Result<Ratio> {
+        let is_hundred = is_percentile && self.spelling(self.token().span) == "00";
+        Ok(self.whole().map(|edge| if is_hundred { 100 } else { edge })?.into())
+    }
+
+    fn band_tests(&mut self, is_percentile: bool) -> Result<Vec<(Compare, Ratio)>> {
         if self.take(Kind::Keyword("else")) {
             return Ok(Vec::new());
         }
         if let Kind::Compare(compare) = self.peek() {
             self.advance();
-            return Ok(vec![(self.in_dialect(compare), self.whole()?.into())]);
+            return Ok(vec![(self.in_dialect(compare), self.edge(is_percentile)?)]);
         }
         let start = self.token().span;
-        let low = self.whole()?.into();
+        let low = self.edge(is_percentile)?;
         if self.take(Kind::Symbol('+')) || self.take_or(&["more", "higher"]) {
             return Ok(vec![(Compare::AtLeast, low)]);
         }
         let is_range = self.take(Kind::Symbol('…')) || self.take_word(&["to"]);
         let has_dash = !is_range && self.take(Kind::Symbol('-'));
-        if is_range || (has_dash && matches!(self.peek(), Kind::Number(_))) {
-            let high = self.whole()?.into();
+        if is_range || (has_dash && matches!(self.peek(), Kind::Number(_) | Kind::Symbol('+' | '-'))) {
+            // At the start of a range, as in `00-05`, it can only be 0.
+            let low = if self.spelling(start) == "00" { Ratio::ZERO } else { low };
+            let high = self.edge(low > Ratio::ZERO)?;
             if high < low {
                 return Err(Diagnostic::new("This band runs backwards.").at(self.since(start)));
             }

@@ -81,7 +81,15 @@ impl Parser<'_> {
     /// `Some(true)` if every face passes a fixed test, and `Some(false)` if none does.
     pub(super) fn faces_passing(&self, draft: &Draft, test: Test) -> Option<bool> {
         let Test::Against(compare, target) = test else { return None };
-        let (faces, target) = (draft.faces.as_ref()?, self.written_value(&draft.pool.inputs[target])?);
+        let (faces, target) = (draft.faces.as_ref()?, &draft.pool.inputs[target]);
+        let (one, other) = (self.given_value(target, false)?, self.given_value(target, true)?);
+        let ((low, high), (bottom, top)) = ((one.min(other), one.max(other)), faces.ends());
+        // A slider that runs over the faces must count at its ends too, so keys have to go beyond them.
+        let is_beyond =
+            (low >= top.into() && high > top.into()) || (high <= bottom.into() && low < bottom.into());
+        if !is_beyond && self.written_value(target).is_none() {
+            return None;
+        }
         let opposite = match compare {
             Compare::Equal => Compare::Unequal,
             Compare::Unequal => Compare::Equal,
@@ -90,7 +98,7 @@ impl Parser<'_> {
             Compare::Above => Compare::AtMost,
             Compare::AtLeast => Compare::Below,
         };
-        let all = |compare| faces.all_in(&[&Set(vec![(compare, target)])]);
+        let all = |compare| [low, high].iter().all(|&end| faces.all_in(&[&Set(vec![(compare, end)])]));
         if all(compare) { Some(true) } else { all(opposite).then_some(false) }
     }
 
@@ -137,10 +145,12 @@ impl Parser<'_> {
             let could_be_total = value.zip(least_total).is_none_or(|(value, least)| value > least.into());
             let is_whole_pool = !draft.has(|it| matches!(it, Modifier::Select(..) | Modifier::Explode(..)));
             let has_several = draft.count != Some(1) && draft.has_fixed_count() && is_whole_pool;
-            let is_doubtful = (could_be_total && has_several) || self.ends_a_sum(draft.start);
+            let is_in_sum = self.ends_a_sum(draft.start) || matches!(self.peek(), Kind::Symbol('+' | '-'));
+            let is_doubtful = (could_be_total && has_several) || is_in_sum;
             if is_last && is_doubtful && !draft.is_group() {
-                let note =
-                    Diagnostic::new(format!("{written} touches the dice, so it counts them.")).at(span);
+                let note = Diagnostic::new(format!("{written} touches the dice, so it counts them."))
+                    .hint("Put a space before it to compare the total.")
+                    .at(span);
                 self.note(self.with_repair(
                     note,
                     "Compare the total",
@@ -158,6 +168,9 @@ impl Parser<'_> {
             format!("{written} counts single dice, as in Roll20. After a space it compares the total.");
         if self.differs(Dialect::Roll20, span, &usual, &theirs) {
             return;
+        }
+        if let Some(faces) = &draft.faces {
+            self.slide_over_totals(&draft.pool.inputs[target], faces.ends().1, draft.count);
         }
         draft.pool.modifiers.remove(position);
         draft.spans.remove(position);

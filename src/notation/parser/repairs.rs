@@ -145,6 +145,7 @@ impl Parser<'_> {
             }
             (InWords::Against, Some(rival), _) => {
                 let lines = self.repaired(Span::new(after_roll.start, rival.start), "\n");
+                let error = error.hint("To set rolls against each other, put each on a line of its own.");
                 self.with_text(error, Offer::new("Set them head to head").set("view", "versus"), lines)
             }
             (_, _, Some(notation)) if rule == InWords::Against || die.is_some_and(is_one_term) => {
@@ -153,6 +154,32 @@ impl Parser<'_> {
             }
             _ => error,
         }
+    }
+
+    /// For a limit on the total, as in `1d6 - 2 (minimum 1)`.
+    pub(super) fn limit_in_words(&self, rest: Span) -> Option<Diagnostic> {
+        let spelling = self.spelling(rest);
+        let ([word, limit] | [word, "of", limit]) = words_of(&spelling)[..] else { return None };
+        // With no bracket, `4d6 min 2` may be about each die.
+        let function = match (word, spelling.starts_with(['(', ','])) {
+            ("minimum", _) | ("min", true) => "max",
+            ("maximum", _) | ("max", true) => "min",
+            _ => return None,
+        };
+        limit.parse::<u32>().ok().filter(|_| !spelling.contains('-'))?;
+        let before = &self.tokens[..self.at];
+        let start = before.iter().rposition(|it| matches!(it.kind, Kind::Break | Kind::Symbol(':')));
+        let roll = self.since(before.get(start.map_or(0, |at| at + 1))?.span);
+        let is_plain = self.nesting == 0 && !self.source(roll).contains('=');
+        let repair = format!("{function}({limit}, {})", if is_plain { self.source(roll) } else { "1d6-2" });
+        let error = Diagnostic::new(format!("{} is not dice notation.", excerpt(self.source(rest))))
+            .hint(format!("To limit the total, type {repair}."))
+            .at(rest);
+        Some(if is_plain {
+            self.with_repair(error, &format!("Use {function}"), roll.to(rest), &repair)
+        } else {
+            error
+        })
     }
 
     /// For `2 d 6`, `3t6` and `6k3`: a number, then what another language or game writes for dice.
@@ -184,7 +211,8 @@ impl Parser<'_> {
                 .at(span);
         let kept = format!("{count}d10!!kh{sides}");
         let error = if letter == 'k' {
-            self.with_repair(error, &format!("Roll and keep: {kept}"), span, &kept)
+            let error = error.hint(format!("For roll and keep, type {kept}. For plain dice, type {dice}."));
+            self.with_repair(error, &format!("Use {kept}"), span, &kept)
         } else {
             error
         };

@@ -1,7 +1,7 @@
 //! Operators, functions and branches.
 
 use super::{MOST_NESTING, Parser, over_limit};
-use crate::diagnostic::{Diagnostic, Result, Span};
+use crate::diagnostic::{Diagnostic, Result, Span, excerpt};
 use crate::notation::Ratio;
 use crate::notation::lexer::{FUNCTIONS, Kind};
 use crate::notation::syntax::{Binary, Expr, Node, Slider, Unary};
@@ -36,10 +36,29 @@ impl Parser<'_> {
                 binary = Binary::Compare(self.in_dialect(compare));
                 self.guess(&right, Slider { value: 10, min: 1, max: 30 });
             }
+            self.note_prose(binary, sign, [&left, &right]);
             left = self.binary(binary, left, right)?;
         }
         self.nesting -= 1;
         Ok(left)
+    }
+
+    /// Notes an operator that in a chat means something else: `6x4d6` for six rolls, or `2d6 and 1d4`.
+    fn note_prose(&mut self, binary: Binary, sign: Span, [left, right]: [&Expr; 2]) {
+        let is_roll = |it: &Expr| !it.is_truth(&self.names) && it.contains(&|it| matches!(it, Node::Pool(_)));
+        let (does, hint) = match binary {
+            Binary::And | Binary::Or if is_roll(left) || is_roll(right) => (
+                "takes any roll but 0 as true",
+                "To add rolls, type +. To compare them, put each on a line of its own.",
+            ),
+            Binary::Multiply
+                if matches!(left.node, Node::Number(_)) && self.spelling(sign) == "x" && is_roll(right) =>
+            {
+                ("multiplies one roll", "Repeating a roll doesn’t change its odds, so for that type it once.")
+            }
+            _ => return,
+        };
+        self.note(Diagnostic::new(format!("{} {does}.", excerpt(self.source(sign)))).hint(hint).at(sign));
     }
 
     fn operator(&self) -> Option<(Binary, u8)> {

@@ -47,7 +47,8 @@ fn script(inputs: &Inputs) -> Result<Script> {
         Ok("foundry") => Dialect::Foundry,
         _ => Dialect::Default,
     };
-    let options = Options { dialect, known: &inputs.variable_names(), key: Some(ROLL.key) };
+    let (known, given) = (&inputs.variable_names(), &inputs.variables().unwrap_or_default());
+    let options = Options { dialect, known, given, key: Some(ROLL.key) };
     Script::parse(inputs.text(&ROLL), options).map_err(|error| error.on(ROLL.key))
 }
 

@@ -1,7 +1,7 @@
 //! The values that the `var.NAME` keys give a roll's named numbers.
 
 use crate::diagnostic::{Diagnostic, Result, excerpt};
-use crate::notation::{Script, is_same_name};
+use crate::notation::{Script, is_same_name, values_of};
 use crate::number::{grouped, listed};
 use crate::question::{Inputs, VARIABLE_PREFIX};
 use crate::report::Control;
@@ -34,16 +34,6 @@ pub(super) struct Sliders {
 
 fn key(name: &str) -> String {
     format!("{VARIABLE_PREFIX}{name}")
-}
-
-/// A key that is spelled as in the text wins over one in other capitals.
-fn values_of(name: &str, variables: &[(&str, Vec<i64>)]) -> Vec<i64> {
-    let exact = variables.iter().find(|(given, _)| *given == name);
-    let found = exact.or_else(|| variables.iter().find(|(given, _)| is_same_name(given, name)));
-    let mut values = found.map_or_else(Vec::new, |(_, values)| values.clone());
-    values.sort_unstable();
-    values.dedup();
-    values
 }
 
 impl Sliders {

@@ -1,4 +1,5 @@
 mod gallery;
+mod readings;
 
 use serde_json::Value as Json;
 
@@ -214,6 +215,8 @@ fn a_range_has_no_end_only_where_the_roll_has_none() {
         ("4d6!dl1", Some(3), None),
         ("min(d6!, 20)", Some(1), Some(20)),
         ("(d4!)d6", Some(1), None),
+        ("3d3!!<2kl2kh2rr>=2", Some(2), Some(2)),
+        ("3d3!!kh2rr>=3", Some(2), Some(4)),
         ("r = d20! - d2!; r given r <= 9", None, Some(9)),
         ("1000d6", Some(1000), Some(6000)),
     ] {
