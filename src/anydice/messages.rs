@@ -14,6 +14,15 @@ use crate::odds::possible;
 const MOST_NOTES_OF_A_KIND: usize = 5;
 const SETTINGS: &[&str] = &["explode depth", "maximum function depth", "position order"];
 
+fn is_in_name(c: char) -> bool {
+    c.is_ascii_alphabetic() || c == '_'
+}
+
+fn small_letters(word: &str) -> String {
+    let small = word.to_ascii_lowercase().replace('_', " ");
+    format!("Function names take only small letters: write {} everywhere.", excerpt(small.trim()))
+}
+
 impl Machine<'_> {
     /// Points an error at the op that was running. One that ran out of work points at the outermost
     /// call, since the op that took the last step says little.
@@ -32,6 +41,9 @@ impl Machine<'_> {
         let (name, start) = (&self.program.variables[slot], self.program.spans[self.at].start);
         let source = self.source();
         let token = significant(source).into_iter().find(|it| &source[it.span.within(source)] == name);
+        if let Some(error) = token.and_then(|it| self.capital_in_call(start + it.span.start)) {
+            return error;
+        }
         let variables = self.program.variables.iter().zip(&self.slots);
         let known = variables.filter(|(name, value)| !name.is_empty() && **value != Value::Unset);
         let known: Vec<&str> = known.map(|(name, _)| name.as_str()).take(1000).collect();
@@ -48,17 +60,51 @@ impl Machine<'_> {
         }
     }
 
+    /// The error for a variable at `at` that is really part of a function's name, as in `[Highest 3 of 4d6]`.
+    fn capital_in_call(&self, at: usize) -> Option<Diagnostic> {
+        let start = self.text[..at].trim_end_matches(is_in_name).len();
+        let word = self.text[start..].split(|c| !is_in_name(c)).next()?;
+        let small = word.to_ascii_lowercase();
+        let starts_builtin = BUILTINS.iter().any(|(name, ..)| name.split(' ').next() == Some(&small));
+        // The small letter of `NdX` is an operator.
+        let is_mixed = word.contains(|c: char| c.is_ascii_lowercase() && c != 'd');
+        let opens_call = self.text[..start].trim_end().ends_with('[');
+        (is_mixed || (starts_builtin && opens_call)).then(|| {
+            Diagnostic::new(format!("{} can’t be in the name of a function.", excerpt(word)))
+                .hint(small_letters(word))
+                .at(Span::new(start, start + word.len()))
+        })
+    }
+
     #[cold]
     pub(super) fn unknown_function(&self, name: usize) -> Diagnostic {
         let names = &self.program.names;
         let defined = self.program.functions.iter().map(|function| names[function.name].as_str());
         let known: Vec<&str> = defined.take(1000).chain(BUILTINS.iter().map(|(name, ..)| *name)).collect();
-        let hint = match nearest(&names[name], &known) {
-            Some(same) if same == names[name] && matches!(self.callees[name], Callee::Unknown) => {
+        let words: Vec<&str> = names[name].split(' ').collect();
+        let headings = self.program.functions.iter().map(|it| &self.text[it.heading.within(self.text)]);
+        let miswritten =
+            headings.take(1000).flat_map(|heading| heading.split(|c| !is_in_name(c))).find(|it| {
+                *it != words[0] && it.eq_ignore_ascii_case(words[0]) && it.contains(char::is_lowercase)
+            });
+        let values = words.iter().filter(|word| **word == "?").count();
+        let extreme = match words[0] {
+            _ if values < 2 || !words[1..].iter().all(|word| matches!(*word, "?" | "of" | "and")) => None,
+            "highest" | "lowest" if words[1] == "?" => None,
+            "max" | "maximum" | "higher" | "highest" => Some("highest"),
+            "min" | "minimum" | "lower" | "lowest" => Some("lowest"),
+            _ => None,
+        };
+        let hint = match (nearest(&names[name], &known), miswritten, extreme) {
+            (Some(same), ..) if same == names[name] && matches!(self.callees[name], Callee::Unknown) => {
                 "Move its definition above the line that uses it.".to_owned()
             }
-            Some(other) => format!("Did you mean [{other}]? Each ? stands for a value."),
-            None => "Define it first with function:, or check its words and the number of values.".to_owned(),
+            (_, Some(word), _) => small_letters(word),
+            // `[highest 1 of …]` would pick among single dice, not among totals.
+            (.., Some(end)) if values > 2 => format!("Nest the calls: [{end} of A and [{end} of B and C]]."),
+            (.., Some(end)) => format!("Did you mean [{end} of ? and ?]? Each ? stands for a value."),
+            (Some(other), ..) => format!("Did you mean [{other}]? Each ? stands for a value."),
+            _ => "Define it first with function:, or check its words and the number of values.".to_owned(),
         };
         Diagnostic::new(format!("There is no function {} here.", excerpt(&names[name]))).hint(hint)
     }

@@ -19,7 +19,13 @@ const WINDOWS_EXTRAS: &str = "€\u{81}‚ƒ„…†‡ˆ‰Š‹Œ\u{8D}Ž\u{8
 /// Reads UTF-8, UTF-16 in either byte order, or Windows-1252, with or without a byte-order mark.
 pub(crate) fn decode(bytes: &[u8]) -> Result<String> {
     if let Some((_, kind)) = SIGNATURES.iter().find(|(start, _)| bytes.starts_with(start)) {
-        return Err(not_text(&format!("This file is {kind}, not plain text.")));
+        let error = not_text(&format!("This file is {kind}, not plain text."));
+        let is_sheet = kind.starts_with("a spreadsheet");
+        return Err(if is_sheet {
+            error.hint("Save a spreadsheet as CSV, and a document as plain text.")
+        } else {
+            error
+        });
     }
     let text = match bytes {
         [0xFF, 0xFE, rest @ ..] => utf16(rest, u16::from_le_bytes)?,
@@ -37,7 +43,7 @@ pub(crate) fn decode(bytes: &[u8]) -> Result<String> {
 }
 
 fn not_text(message: &str) -> Diagnostic {
-    Diagnostic::new(message).hint("Save it as CSV or plain text, or copy its contents and paste them.")
+    Diagnostic::new(message).hint("Save it as plain text, or copy its contents and paste them.")
 }
 
 /// In UTF-16, one byte of every digit, separator and Latin letter is zero.
@@ -95,5 +101,7 @@ mod tests {
         assert!(decode(b"PK\x03\x04\x14\0").unwrap_err().message.contains(".xlsx"));
         assert!(decode(b"\x7FELF\x02\x01\x01\0\0\0").unwrap_err().message.contains("plain text"));
         assert!(decode(b"\xFF\xFEa\0b").unwrap_err().message.contains("damaged"));
+        let suggests_csv = |file| decode(file).unwrap_err().sentence().contains("CSV");
+        assert!(suggests_csv(b"PK\x03\x04") && !suggests_csv(b"output 1\x01"));
     }
 }
