@@ -70,9 +70,9 @@ impl Question {
     /// Reads a link: a whole address, or its part from the `#` on.
     ///
     /// # Errors
-    /// If the link is damaged, or comes from a newer version.
+    /// If the link is damaged, has no part after a `#`, or comes from a newer version.
     pub fn from_link(address: &str) -> Result<Self, LinkError> {
-        let link::Reading { question, damage } = link::read(address, tools::DECLARATIONS);
+        let link::Reading { question, damage } = link::read_strictly(address, tools::DECLARATIONS);
         damage.map_or_else(|| Ok(question.unwrap_or_default()), |damage| Err(LinkError(damage)))
     }
 }

@@ -78,6 +78,8 @@ fn the_exit_status_tells_bad_input_from_a_wrong_call() {
                 "earthdawn --step many",
                 "roll d6 --trials -1",
                 "open #nonsense",
+                "open https://example.org/odds/",
+                "open https://anydice.com/program/1a2b",
                 "program absent.dice",
             ],
         ),
@@ -192,4 +194,58 @@ fn a_reader_may_leave_early() {
     drop(child.stdout.take());
     let ended = child.wait_with_output().unwrap();
     assert_eq!((ended.status.code(), ended.stderr), (Some(0), Vec::new()));
+}
+
+#[test]
+fn an_operator_joins_the_words_of_a_roll() {
+    for (words, means) in [
+        ("2d6 +3", &[10.0][..]),
+        ("2d6 + 3 d4", &[10.0, 2.5]),
+        ("2d6+ 3", &[10.0]),
+        ("2d6 - 1", &[6.0]),
+        ("2d6 -1", &[6.0]),
+        ("3d6 >= 11", &[0.5]),
+        ("-- d4 -d4", &[2.5, -2.5]),
+    ] {
+        let answer = run(&format!("roll --format json {words}")).json();
+        let found = answer["distributions"].as_array().unwrap();
+        assert_eq!(found.len(), means.len(), "{words}");
+        for (roll, mean) in found.iter().zip(means) {
+            assert!((roll["mean"].as_f64().unwrap() - mean).abs() < 1e-12, "{words}");
+        }
+    }
+}
+
+#[test]
+fn a_dialect_note_names_its_flag() {
+    assert!(answer("roll 2d6r1")["notes"][0].as_str().unwrap().ends_with("--dialect foundry."));
+    assert_eq!(answer("open #/v1/roll?q=2d6r1 --dialect foundry"), answer("roll 2d6r1 --dialect foundry"));
+}
+
+#[test]
+fn named_outcomes_get_only_the_figures_that_mean_something() {
+    for format in ["text", "csv", "markdown", "html", "svg"] {
+        let has_summary =
+            |roll: &str| run_with(&["roll", roll, "--format", format], b"").output.contains("Median");
+        assert_eq!(
+            ["d20", "d20+5>=15", "2d6: 10+ hit, 7-9 graze, 6- miss"].map(has_summary),
+            [true, false, false]
+        );
+    }
+    let table = run("roll d20+5>=15 --show at-most").output;
+    assert!(table.contains("55.0%") && !table.contains("At least"), "{table}");
+}
+
+#[test]
+fn text_keeps_names_and_fractional_outcomes_as_they_are() {
+    assert!(run("roll (N)d10>=T --var.N 1..3 --var.T 6..8").output.contains("(across: T)"));
+    for (roll, outcomes) in [
+        ("d100/1000+5", ["5.001 ", "5.002 ", "5.099 "]),
+        ("1000+d4/4", ["1,000.25 ", "1,000.5 ", "1,000.75 "]),
+        ("d3/30000+5.5", ["5.500033 ", "5.500067 ", "5.5001 "]),
+    ] {
+        let output = run(&format!("roll {roll}")).output;
+        let heads_a_row = |outcome| output.lines().any(|line| line.trim_start().starts_with(outcome));
+        assert_eq!(outcomes.map(heads_a_row), [true; 3], "{output}");
+    }
 }

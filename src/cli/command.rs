@@ -7,6 +7,7 @@ use clap::{Arg, ArgAction, ArgMatches, Command, value_parser};
 
 use super::keys;
 use crate::export::Format;
+use crate::notation::Dialect;
 use crate::question::{Declaration, Kind, Language, Param, VARIABLE_PREFIX, common, value};
 use crate::tools::{self, DECLARATIONS};
 
@@ -81,6 +82,7 @@ fn command(variables: &[String]) -> Command {
         .about("The question in a link. Flags replace the link’s own keys.")
         .arg(Arg::new(LINK).required(true).value_parser(value_parser!(OsString)).help("A link, in quotes"))
         .args(common_arguments())
+        .arg(key_argument(Dialect::KEY).hide(true))
         .args(&variables);
     Command::new("oddsmith")
         .version(env!("CARGO_PKG_VERSION"))

@@ -6,6 +6,7 @@ use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 
 use super::request::Request;
 use crate::diagnostic::{Diagnostic, Offer, Span};
+use crate::notation::Dialect;
 use crate::plain::printable;
 use crate::tools;
 
@@ -31,6 +32,14 @@ pub(super) fn render(error: &Diagnostic, request: &Request, in_colour: bool) -> 
     let helps = helps.filter(|help| !help.is_empty()).map(|help| Level::HELP.message(printable(&help)));
     let renderer = if in_colour { Renderer::styled() } else { Renderer::plain() };
     renderer.term_width(WIDTH).render(&[group.elements(helps)]) + "\n"
+}
+
+/// The page has a button for the other reading of a roll. Here the note has to name the flag.
+pub(super) fn name_dialect_flag(note: &mut Diagnostic) {
+    let offer = note.offers.iter().find(|offer| offer.changes.iter().any(|(key, _)| key == Dialect::KEY));
+    if let Some(flags) = offer.and_then(as_flags) {
+        *note = note.clone().hint(flags + ".");
+    }
 }
 
 fn text_of<'a>(key: &str, request: &'a Request) -> Option<&'a str> {

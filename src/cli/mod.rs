@@ -47,6 +47,9 @@ fn answer(request: &Request) -> Answer {
     let mut report =
         request.question.as_ref().map_or_else(Report::default, |it| threads::answer(it, request.threads));
     report.errors.splice(..0, request.fault.clone());
+    for note in report.sections.iter_mut().flat_map(|section| &mut section.notes) {
+        diagnostics::name_dialect_flag(note);
+    }
     Answer::new(request.question.clone().unwrap_or_default(), report)
 }
 

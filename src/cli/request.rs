@@ -52,7 +52,7 @@ impl Request {
         let words = |id: &str| matches.try_get_many::<OsString>(id).ok().flatten().into_iter().flatten();
         let mut question = Question::new(name);
         if let Some(address) = words(LINK).next().filter(|_| name == OPEN) {
-            let reading = link::read(&self.value_or_stdin(LINK, address)?, DECLARATIONS);
+            let reading = link::read_strictly(&self.value_or_stdin(LINK, address)?, DECLARATIONS);
             self.fault = reading.damage;
             let Some(linked) = reading.question else { return Ok(None) };
             question = linked;
@@ -70,15 +70,32 @@ impl Request {
                     question.set(source, &self.file(source, path, hint)?);
                 }
                 ROLLS => {
-                    let rolls = words(id).map(|word| self.value_or_stdin(source, word));
-                    let rolls = rolls.collect::<Result<Vec<_>>>()?;
-                    question
-                        .set(source, &rolls.iter().map(|it| it.trim_end()).collect::<Vec<_>>().join("\n"));
+                    let rolls: Vec<_> = words(id).map(OsString::as_os_str).collect();
+                    question.set(source, &self.rolls(source, &rolls)?);
                 }
                 key => question.set(key, &self.value(key, tool.param(key), word)?),
             }
         }
         Ok(Some(question))
+    }
+
+    /// A line for each roll. The shell splits `2d6 + 3` into words, so an operator joins its neighbours.
+    fn rolls(&mut self, key: &str, words: &[&OsStr]) -> Result<String> {
+        const OPERATORS: [char; 8] = ['+', '*', '×', '^', '<', '>', '=', '−'];
+        let (mut text, mut is_open) = (String::new(), false);
+        for (at, &word) in words.iter().enumerate() {
+            let typed = word.to_str().unwrap_or_default();
+            let is_between = at > 0 && at + 1 < words.len();
+            let is_operator = is_between && matches!(typed, "-" | "/" | "%" | "x" | "!=");
+            let is_negative = typed.starts_with('-') && typed.parse::<f64>().is_ok();
+            if at > 0 {
+                let joins = is_open || is_operator || is_negative || typed.starts_with(OPERATORS);
+                text.push(if joins { ' ' } else { '\n' });
+            }
+            text += if is_operator { typed.to_owned() } else { self.value_or_stdin(key, word)? }.trim_end();
+            is_open = is_operator || (typed.ends_with(OPERATORS) && !typed.contains('#'));
+        }
+        Ok(text)
     }
 
     fn value_or_stdin(&mut self, key: &str, word: &OsStr) -> Result<String> {

@@ -69,7 +69,26 @@ pub(crate) struct Reading {
 
 /// Reads a whole address or its fragment. One with no fragment asks the first tool.
 pub(crate) fn read(address: &str, declarations: &[&Declaration]) -> Reading {
-    let refuse = |damage| Reading { question: None, damage: Some(damage) };
+    let home =
+        || Reading { question: declarations.first().map(|home| Question::new(home.name)), damage: None };
+    read_fragment(address, declarations).unwrap_or_else(home)
+}
+
+/// The same where there is no home page to fall back on.
+pub(crate) fn read_strictly(address: &str, declarations: &[&Declaration]) -> Reading {
+    read_fragment(address, declarations).unwrap_or_else(|| {
+        let hint = if address.contains("anydice.com") {
+            "For an AnyDice link, copy the program’s text and run it in the program tool."
+        } else {
+            "Copy all of the link, with its part from #/v1/ on, and put it in quotes."
+        };
+        Reading { question: None, damage: Some(damaged("it holds no question").hint(hint)) }
+    })
+}
+
+/// `None` if the fragment is missing or empty.
+fn read_fragment(address: &str, declarations: &[&Declaration]) -> Option<Reading> {
+    let refuse = |damage| Some(Reading { question: None, damage: Some(damage) });
     if address.len() > MOST_LINK_BYTES {
         let message =
             format!("This link is longer than the limit of {} bytes.", grouped(MOST_LINK_BYTES as u64));
@@ -81,10 +100,7 @@ pub(crate) fn read(address: &str, declarations: &[&Declaration]) -> Reading {
         address.split_once('#').map_or(if is_whole_address { "" } else { address }, |(_, rest)| rest);
     let (path, query) = fragment.split_once('?').unwrap_or((fragment, ""));
     let mut parts = path.split('/').filter(|part| !part.is_empty());
-    let Some(version) = parts.next() else {
-        return Reading { question: declarations.first().map(|home| Question::new(home.name)), damage: None };
-    };
-    let version = version.strip_prefix(['v', 'V']).and_then(|number| number.parse::<u32>().ok());
+    let version = parts.next()?.strip_prefix(['v', 'V']).and_then(|number| number.parse::<u32>().ok());
     let mut damage = match version {
         Some(VERSION) => None,
         Some(newer) if newer > VERSION => Some(
@@ -107,7 +123,7 @@ pub(crate) fn read(address: &str, declarations: &[&Declaration]) -> Reading {
         damage = damage.take().or(faults);
         question
     });
-    Reading { question, damage }
+    Some(Reading { question, damage })
 }
 
 fn read_query(query: &str, question: &mut Question) -> Option<Diagnostic> {
@@ -224,6 +240,14 @@ mod tests {
         assert!(reading("#/v2/roll?q=d8").1.unwrap().contains("newer version"));
         assert_eq!(reading("#/v1/rol?q=d8").0.unwrap(), "d8");
         assert!(reading("#nonsense").1.is_some());
+    }
+
+    #[test]
+    fn only_the_page_takes_a_bare_address_for_home() {
+        for address in ["", "#/", "https://example.org/odds/", "https://anydice.com/program/1a2b"] {
+            assert_eq!(read(address, &[&TOOL]).question, Some(Question::new("roll")));
+            assert!(Question::from_link(address).unwrap_err().to_string().contains("no question"));
+        }
     }
 
     #[test]
