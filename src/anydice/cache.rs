@@ -1,12 +1,14 @@
 //! Remembers the results of dice operations and calls, and keeps a program's memory within bounds.
 
+use std::cell::Cell;
+
 use rustc_hash::FxHashMap;
 
 use super::value::{Held, Value};
 use crate::budget::MOST_BYTES;
 use crate::diagnostic::{Cause, Diagnostic, Result};
 
-/// The cache is emptied when everything together holds this much, or half as much again as stayed
+/// The cache is thinned when everything together holds this much, or half as much again as stayed
 /// the last time.
 const ROOMY_BYTES: u64 = 48 << 20;
 
@@ -44,28 +46,32 @@ pub(super) struct Entry {
     pub value: Value,
     /// How many levels of calls it took.
     pub height: usize,
+    /// The cache's `insertions` when it was last used.
+    used_at: Cell<u64>,
+    _held: Held,
 }
 
 #[derive(Default)]
 pub(super) struct Cache {
     /// Each key starts with its subject.
     entries: FxHashMap<Box<[Value]>, Entry>,
-    held: Held,
+    insertions: u64,
     kept_bytes: u64,
 }
 
 impl Cache {
     pub fn get(&self, key: &[Value]) -> Option<&Entry> {
-        self.entries.get(key)
+        self.entries.get(key).inspect(|entry| entry.used_at.set(self.insertions))
     }
 
     pub fn insert(&mut self, key: Box<[Value]>, value: Value, height: usize) {
-        self.held.grow(112 + 16 * key.len() as u64);
-        self.entries.insert(key, Entry { value, height });
+        self.insertions += 1;
+        let (used_at, _held) = (Cell::new(self.insertions), Held::bytes(128 + 16 * key.len() as u64));
+        self.entries.insert(key, Entry { value, height, used_at, _held });
     }
 
     pub fn clear(&mut self) {
-        (self.entries, self.held) = Default::default();
+        self.entries = FxHashMap::default();
     }
 
     /// Makes room by forgetting, and refuses if the program's own values take too much.
@@ -74,7 +80,17 @@ impl Cache {
         if Held::in_all() <= ROOMY_BYTES.max(self.kept_bytes / 2 * 3) {
             return Ok(());
         }
-        self.clear();
+        self.make_room()
+    }
+
+    /// Forgets what has gone unused for longest, since a deep recursion that lost everything would start over.
+    #[cold]
+    fn make_room(&mut self) -> Result<()> {
+        let mut age = self.entries.len() as u64;
+        while Held::in_all() > ROOMY_BYTES / 3 * 2 && !self.entries.is_empty() {
+            age = age * 2 / 3;
+            self.entries.retain(|_, entry| self.insertions - entry.used_at.get() < age);
+        }
         self.kept_bytes = Held::in_all();
         if self.kept_bytes <= MOST_BYTES { Ok(()) } else { Err(out_of_memory()) }
     }

@@ -6,10 +6,11 @@
 use std::ops::Range;
 
 use super::cache::Subject;
+use super::code::Op;
 use super::expansion::{Blend, Combinations, count_combinations, expanding};
 use super::machine::{Machine, Stop};
 use super::value::{Cut, Held, Hidden, Value};
-use super::{lazy, messages};
+use super::{lazy, messages, tail_calls};
 use crate::diagnostic::Result;
 use crate::number::rounded;
 
@@ -27,6 +28,9 @@ const WORTH_EXPLORING: f64 = 300.0;
 const ALLOWANCE_PER_COMBINATION: f64 = 60.0;
 /// Exploring recurses natively, so calls further in are listed.
 const MOST_EXPLORING: usize = 24;
+
+/// A function that has this many results cached for one depth alone is worth walking.
+const WORTH_WALKING: u64 = 300;
 
 /// When to cache calls and merge states. Tests compare all of them with none.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -46,8 +50,16 @@ pub(super) struct Frame {
     arguments: usize,
     start: Start,
     expansion: Option<Box<Expansion>>,
-    is_explored: bool,
+    driver: Driver,
     _held: Held,
+}
+
+/// What runs a frame's body, and takes its result.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Driver {
+    Machine,
+    Exploration,
+    Walk,
 }
 
 /// How things stood when some work began whose result may be cached.
@@ -70,7 +82,9 @@ struct Expansion {
 pub(super) struct Record {
     kept: u64,
     used: u64,
-    ran_out_of_depth: bool,
+    /// How many of those kept ran out of depth.
+    ran_out_of_depth: u64,
+    is_unfit_to_walk: bool,
     /// The combinations of the latest call in which merging saved nothing.
     not_merged: f64,
 }
@@ -80,6 +94,13 @@ impl Machine<'_> {
     pub(super) fn call(&mut self, number: usize) -> Result<()> {
         let (function, effects) = (&self.program.functions[number], &self.flow.effects[number]);
         let depth = self.frames.len() + 1;
+        if self.frames.last().is_some_and(|frame| frame.driver == Driver::Walk)
+            && self.is_tail_call(self.at)
+            && !effects.carries_over
+        {
+            self.stop = Some(Stop::TailCall(number));
+            return Ok(());
+        }
         if depth > self.most_depth {
             self.deepest = self.deepest.max(depth);
             self.remarks.ran_out_of_depth(self.program.spans[self.at], self.most_depth);
@@ -92,6 +113,9 @@ impl Machine<'_> {
         self.calculator.budget.spend(30 + 6 * size as u64)?;
         if let Some(value) = self.recall(number, depth)? {
             return self.deliver(value);
+        }
+        if let Some(first) = self.start_of_walk(number) {
+            return self.walk_from(first);
         }
 
         self.enter(number, function.takes.len());
@@ -118,6 +142,54 @@ impl Machine<'_> {
         self.next_combination()
     }
 
+    fn is_tail_call(&self, at: usize) -> bool {
+        matches!(self.program.ops[at..], [Op::Call { to, .. }, Op::Result { from }, ..] if to == from)
+    }
+
+    /// The outermost expanded frame that has led to this call by tail calls alone, if it is worth walking.
+    fn start_of_walk(&self, function: usize) -> Option<usize> {
+        let least = if self.shortcuts == Shortcuts::Worthwhile { WORTH_WALKING } else { 1 };
+        let record = &self.records[function];
+        if record.ran_out_of_depth < least || record.is_unfit_to_walk || self.exploring > 0 || self.is_walking
+        {
+            return None;
+        }
+        let (mut first, mut caller) = (None, self.at);
+        for (number, frame) in self.frames.iter().enumerate().rev() {
+            if !self.is_tail_call(caller) || self.flow.effects[frame.function].carries_over {
+                break;
+            }
+            (first, caller) = (frame.expansion.as_ref().map(|_| number).or(first), frame.caller);
+        }
+        first
+    }
+
+    /// Gives up the frames from `first` on, and makes that call again as a walk.
+    fn walk_from(&mut self, first: usize) -> Result<()> {
+        let function = self.frames[first].function;
+        (first..self.frames.len()).for_each(|_| self.unwind());
+        self.deepest = self.deepest.max(self.most_depth + 1);
+        self.is_walking = true;
+        let result = tail_calls::walk(self, function)?;
+        self.is_walking = false;
+        match result {
+            Some(result) => self.deliver(result),
+            // The op runs again, as a plain call.
+            None => {
+                self.records
+                    .iter_mut()
+                    .for_each(|record| record.is_unfit_to_walk |= record.ran_out_of_depth > 0);
+                Ok(())
+            }
+        }
+    }
+
+    /// Begins a frame whose body stops at a tail call.
+    pub(super) fn enter_walk(&mut self, function: usize) {
+        self.enter(function, 0);
+        self.frames.last_mut().into_iter().for_each(|frame| frame.driver = Driver::Walk);
+    }
+
     /// Begins a frame for the current op, with the first `arguments` of those gathered.
     fn enter(&mut self, function: usize, arguments: usize) {
         let writes = &self.flow.effects[function].writes;
@@ -128,7 +200,7 @@ impl Machine<'_> {
             arguments: self.saved.len(),
             start: self.begin(self.frames.len() + 1),
             expansion: None,
-            is_explored: false,
+            driver: Driver::Machine,
             _held: Held::bytes(128 + 32 * (writes.len() + arguments) as u64),
         };
         self.frames.push(frame);
@@ -178,9 +250,9 @@ impl Machine<'_> {
             return Ok(None);
         }
         let given = given.to_vec();
-        (self.exploring, self.frames[depth - 1].is_explored) = (self.exploring + 1, true);
+        (self.exploring, self.frames[depth - 1].driver) = (self.exploring + 1, Driver::Exploration);
         let explored = lazy::explore(self, &given, takes, rounded(allowance).unsigned_abs())?;
-        (self.exploring, self.frames[depth - 1].is_explored) = (self.exploring - 1, false);
+        (self.exploring, self.frames[depth - 1].driver) = (self.exploring - 1, Driver::Machine);
         if explored.as_ref().is_none_or(|explored| explored.runs as f64 >= combinations) {
             self.records[function].not_merged = combinations;
         }
@@ -189,7 +261,7 @@ impl Machine<'_> {
 
     /// The body of the innermost call, or the program, has ended with `result`.
     pub(super) fn finish(&mut self, result: Value) -> Result<()> {
-        let Some(frame) = self.frames.last_mut().filter(|frame| !frame.is_explored) else {
+        let Some(frame) = self.frames.last_mut().filter(|frame| frame.driver == Driver::Machine) else {
             self.stop = Some(Stop::Ended(result));
             return Ok(());
         };
@@ -297,7 +369,7 @@ impl Machine<'_> {
         self.calculator.budget.spend(20 + steps)?;
         let room = self.most_depth + 1 - depth;
         let mut entry = self.calculator.cache.get(&self.key).filter(|entry| entry.height < room);
-        if entry.is_none() && self.records[function].ran_out_of_depth {
+        if entry.is_none() && self.records[function].ran_out_of_depth > 0 {
             self.key[0] = Subject::Call { function, room }.key();
             entry = self.calculator.cache.get(&self.key);
         }
@@ -326,7 +398,7 @@ impl Machine<'_> {
         if !self.key.iter().any(Value::is_hidden) {
             self.calculator.budget.spend(STEPS_TO_KEEP + steps)?;
             self.records[function].kept += 1;
-            self.records[function].ran_out_of_depth |= ran_out;
+            self.records[function].ran_out_of_depth += u64::from(ran_out);
             self.calculator.cache.insert(self.key.drain(..).collect(), result, levels.len());
         }
         Ok(())

@@ -32,6 +32,8 @@ pub(super) enum Stop {
     Ended(Value),
     /// The current op reads something hidden.
     Hidden,
+    /// The body that is being walked ends by calling this function on the gathered arguments.
+    TailCall(usize),
 }
 
 pub(super) struct Machine<'a> {
@@ -58,6 +60,7 @@ pub(super) struct Machine<'a> {
     pub shortcuts: Shortcuts,
     /// How many calls are being explored, one within another.
     pub exploring: usize,
+    pub is_walking: bool,
     pub stop: Option<Stop>,
     outputs: usize,
 }
@@ -97,6 +100,7 @@ impl<'a> Machine<'a> {
             deepest: 0,
             shortcuts: Shortcuts::Worthwhile,
             exploring: 0,
+            is_walking: false,
             stop: None,
             outputs: 0,
         }

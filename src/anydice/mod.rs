@@ -14,6 +14,7 @@ mod messages;
 mod operators;
 mod parser;
 mod sliders;
+mod tail_calls;
 mod value;
 
 #[cfg(test)]

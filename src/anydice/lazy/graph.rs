@@ -102,11 +102,12 @@ impl<'a> Graph<'a> {
                 return Ok(Lead::Result(result));
             }
             meter.budget.spend(30 + 20 * self.answers.len() as u64)?;
-            match (Reader { machine, arguments: self.arguments, depth: self.depth, answers: &self.answers })
-                .step()
-            {
+            let (arguments, depth, answers) = (self.arguments, self.depth, &mut self.answers);
+            let mut reader = Reader { machine, arguments, depth, answers, taken: 0, rounds: 0 };
+            let (outcome, rounds) = (reader.step(), reader.rounds);
+            match outcome {
                 Ok(()) => self.answers.clear(),
-                Err(Halt::Need(need)) => return self.wait(need, machine, meter).map(Lead::Point),
+                Err(Halt::Need(need)) => return self.wait(need, rounds, machine, meter).map(Lead::Point),
                 Err(halt) => return Err(halt),
             }
             if let Some(Stop::Ended(result)) = machine.stop.take() {
@@ -116,7 +117,7 @@ impl<'a> Graph<'a> {
     }
 
     /// Takes the running calls off the machine, and gives the point that they have reached.
-    fn wait(&mut self, need: Need, machine: &mut Machine, meter: &mut Meter) -> Step<u32> {
+    fn wait(&mut self, need: Need, rounds: usize, machine: &mut Machine, meter: &mut Meter) -> Step<u32> {
         let (flow, program, snapshot) = (machine.flow, machine.program, &mut self.snapshot);
         snapshot.clear();
         snapshot.extend(self.answers.drain(..).rev().map(Item::Answer));
@@ -156,15 +157,17 @@ impl<'a> Graph<'a> {
         meter.keep(300 + 2 * size as u64, 300 + 5 * size as u64)?;
         let snapshot: Rc<[Item]> = snapshot.drain(..).collect();
         self.numbers.insert(snapshot.clone(), id(self.points.len()));
-        let (pools, clock) =
-            (holders(&snapshot).fold(0, |pools, held| pools | 1 << held.1), clock(&snapshot, machine));
+        let (pools, clock) = (
+            holders(&snapshot).fold(0, |pools, held| pools | 1 << held.1),
+            clock(&snapshot, rounds, machine),
+        );
         self.points.push(Point { is_last: is_last(&snapshot, &need, machine), snapshot, need, pools, clock });
         Ok(id(self.points.len() - 1))
     }
 }
 
 /// Whether the value in `slot` may be read once the op at `at` is done.
-fn outlives(machine: &Machine, function: usize, at: usize, slot: Slot) -> bool {
+pub(super) fn outlives(machine: &Machine, function: usize, at: usize, slot: Slot) -> bool {
     let (op, offset) = (&machine.program.ops[at], at - machine.program.functions[function].body.start);
     !matches!(op, Op::Result { .. })
         && op.destination() != Some(slot)
@@ -222,7 +225,8 @@ fn is_last(snapshot: &[Item], need: &Need, machine: &Machine) -> bool {
 }
 
 /// For each call from the outermost in: each loop that it is in, with its round, and then its op.
-fn clock(snapshot: &[Item], machine: &Machine) -> Rc<[usize]> {
+/// Last come the `rounds` within the innermost op.
+fn clock(snapshot: &[Item], rounds: usize, machine: &Machine) -> Rc<[usize]> {
     let mut clock = Vec::new();
     for call in snapshot.split_inclusive(|item| matches!(item, Item::Call { .. })).rev() {
         let Some(&Item::Call { function, at }) = call.last() else { continue };
@@ -235,5 +239,6 @@ fn clock(snapshot: &[Item], machine: &Machine) -> Rc<[usize]> {
         }
         clock.push(at);
     }
+    clock.push(rounds);
     clock.into()
 }

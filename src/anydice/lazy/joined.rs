@@ -1,19 +1,25 @@
 //! Sequences built from hidden pools, such as `[sort {A, B}]`. A question about one becomes questions
 //! about its parts.
 
+use std::borrow::Cow;
+use std::ops::ControlFlow;
 use std::rc::Rc;
 
+use super::graph::outlives;
 use super::knowledge::Question;
 use super::reading::Reader;
 use super::{Halt, Step};
-use crate::anydice::builtins::sorted;
-use crate::anydice::code::{Binary, Part};
+use crate::anydice::builtins::{Builtin, sorted};
+use crate::anydice::code::{Binary, Op, Part};
+use crate::anydice::machine::Callee;
 use crate::anydice::operators::place;
-use crate::anydice::value::{Joined, Value};
+use crate::anydice::value::{Hidden, Joined, Value};
 use crate::number::{index, signed};
 use crate::odds::too_large;
 
 const MOST_PARTS: usize = 8;
+/// Fewer single dice than this are as quickly read one by one.
+const FEWEST_DICE_SORTED: usize = 4;
 /// Answers to one op don't merge, so a long run of them is no better than listing.
 const MOST_MEMBERS_READ: usize = 16;
 
@@ -22,6 +28,26 @@ fn joined(parts: Vec<Value>, lowest_first: Option<bool>) -> Value {
 }
 
 impl Reader<'_, '_> {
+    /// Whether the current op gathers several single dice only to sort them. They then stay hidden, as
+    /// pools of one.
+    pub(super) fn sorts_hidden_dice(&self) -> bool {
+        let machine = &*self.machine;
+        let [Op::Sequence { to, parts }, Op::Call { name, arguments, .. }, ..] =
+            &machine.program.ops[machine.at..]
+        else {
+            return false;
+        };
+        let function = machine.frames[machine.frames.len() - 1].function;
+        let dice = || {
+            parts.iter().filter(|part| matches!(machine.slots[part.first], Value::Hidden(Hidden::Die { .. })))
+        };
+        matches!(machine.callees[*name], Callee::Builtin((_, Builtin::Sort, _)))
+            && arguments[..] == [*to]
+            && parts.iter().all(|part| part.last.or(part.times).is_none())
+            && (FEWEST_DICE_SORTED..=MOST_PARTS).contains(&dice().count())
+            && dice().all(|part| !outlives(machine, function, machine.at, part.first))
+    }
+
     pub(super) fn join(&self, parts: &[Part]) -> Step<Value> {
         let mut flat = Vec::new();
         for part in parts {
@@ -31,6 +57,9 @@ impl Reader<'_, '_> {
                 }
                 Value::Joined(inner) if inner.lowest_first.is_none() => flat.extend_from_slice(&inner.parts),
                 Value::Joined(_) | Value::Pool(..) => return Err(Halt::GiveUp),
+                &Value::Hidden(Hidden::Die { argument }) => {
+                    flat.push(Value::Hidden(Hidden::Pool { argument, is_reversed: false }))
+                }
                 simple => flat.push(simple.clone()),
             }
         }
@@ -50,11 +79,11 @@ impl Reader<'_, '_> {
     pub(super) fn ask_joined(&mut self, list: &Joined, question: &Question) -> Step<i64> {
         let mut terms = Vec::new();
         match (question, list.lowest_first) {
-            (Question::At { positions, .. }, _) if positions.members().len() > MOST_MEMBERS_READ => {
-                return Err(Halt::GiveUp);
-            }
             (Question::At { positions, .. }, Some(lowest_first)) => {
-                terms = self.sorted_members(list, positions.members(), lowest_first)?;
+                return self.sorted_members(list, positions.members(), lowest_first);
+            }
+            (Question::At { positions, .. }, None) if positions.members().len() > MOST_MEMBERS_READ => {
+                return Err(Halt::GiveUp);
             }
             (Question::At { positions, .. }, None) => {
                 for mut position in positions.members().iter().copied() {
@@ -92,47 +121,55 @@ impl Reader<'_, '_> {
         })
     }
 
-    /// Merges the parts from the nearer end, and reads no die before it is needed.
-    fn sorted_members(&mut self, list: &Joined, positions: &[i64], lowest_first: bool) -> Step<Vec<i64>> {
+    /// The sum at some positions. It sweeps the faces from the nearer end, and counts each in each part.
+    fn sorted_members(&mut self, list: &Joined, positions: &[i64], lowest_first: bool) -> Step<i64> {
+        let budget = self.machine.calculator.budget;
         let length = index(list.parts.iter().map(|part| self.length(part)).sum());
-        let mut places: Vec<usize> =
-            positions.iter().filter_map(|&position| place(position, length)).collect();
-        let (Some(&first), Some(&last)) = (places.iter().min(), places.iter().max()) else {
-            return Ok(Vec::new());
-        };
+        let places: Vec<usize> = positions.iter().filter_map(|&position| place(position, length)).collect();
+        let (Some(&first), Some(&last)) = (places.iter().min(), places.iter().max()) else { return Ok(0) };
         let from_behind = length - first <= last;
-        if from_behind {
-            places.iter_mut().for_each(|place| *place = length - 1 - *place);
-        }
-        let (needed, from_lowest) = ((last + 1).min(length - first), lowest_first != from_behind);
-        if needed > MOST_MEMBERS_READ {
-            return Err(Halt::GiveUp);
-        }
-        // For each part: how many members have been read, and the latest unless it has been merged.
-        let (mut heads, mut merged) = (vec![(0, None); list.parts.len()], Vec::with_capacity(needed));
-        while merged.len() < needed {
-            for (part, (read, head)) in list.parts.iter().zip(&mut heads) {
-                if head.is_none() && signed(*read) < self.length(part) {
-                    *head = Some(self.ranked(part, *read, from_lowest)?);
-                    *read += 1;
-                }
-            }
-            let waiting = heads.iter_mut().map(|(_, head)| head).filter(|head| head.is_some());
-            let next = if from_lowest { waiting.min() } else { waiting.max() };
-            merged.push(next.and_then(Option::take).ok_or(Halt::GiveUp)?);
-        }
-        Ok(places.into_iter().map(|place| merged[place]).collect())
-    }
+        let turned = |&place: &usize| signed(if from_behind { length - 1 - place } else { place });
+        let places = sorted(&places.iter().map(turned).collect::<Vec<_>>(), budget)?;
+        let from_lowest = lowest_first != from_behind;
 
-    fn ranked(&mut self, part: &Value, rank: usize, lowest_first: bool) -> Step<i64> {
-        if part.is_hidden() {
-            return self.ask(
-                part,
-                Question::At { positions: Value::Number(signed(rank) + 1), lowest_first },
-                false,
-            );
-        }
-        let members = sorted(part.members(), self.machine.calculator.budget)?;
-        Ok(members[if lowest_first { rank } else { members.len() - 1 - rank }])
+        let arguments = self.arguments;
+        let faces = |part: &'_ Value| -> Step<Cow<'_, [i64]>> {
+            Ok(match *part {
+                Value::Hidden(Hidden::Pool { argument, .. }) => match &arguments[usize::from(argument)] {
+                    Value::Pool(die, _) => Cow::Borrowed(die.dist.outcomes()),
+                    _ => return Err(Halt::GiveUp),
+                },
+                _ => Cow::Owned(sorted(part.members(), budget)?),
+            })
+        };
+        let faces: Vec<_> = list.parts.iter().map(faces).collect::<Step<_>>()?;
+        // The face and the part whose turn comes after these.
+        let next = |after: Option<(i64, usize)>| {
+            let turns = faces.iter().enumerate().filter_map(|(part, faces)| {
+                let is_past = |face: i64| {
+                    after.is_some_and(
+                        |(done, by)| if face == done { part <= by } else { (face < done) == from_lowest },
+                    )
+                };
+                let place = faces.partition_point(|&face| is_past(face) == from_lowest);
+                let face = *faces.get(if from_lowest { place } else { place.checked_sub(1)? })?;
+                Some((face, part))
+            });
+            turns.min_by_key(|&(face, _)| if from_lowest { face } else { !face }).ok_or(Halt::GiveUp)
+        };
+
+        let (face, part) = next(None)?;
+        self.in_rounds([face, signed(part), 0, 0], |reader, [face, part, seen, sum]| {
+            budget.spend_each(list.parts.len(), 20)?;
+            let found = reader.ask_part(&list.parts[index(part)], &Question::Passing(Binary::Equal, face))?;
+            let before = |end: i64| signed(places.partition_point(|&place| place < end));
+            let worth = face.checked_mul(before(seen + found) - before(seen));
+            let sum = worth.and_then(|worth| sum.checked_add(worth)).ok_or_else(too_large)?;
+            if before(seen + found) == signed(places.len()) {
+                return Ok(ControlFlow::Break(sum));
+            }
+            let (face, part) = next(Some((face, index(part))))?;
+            Ok(ControlFlow::Continue([face, signed(part), seen + found, sum]))
+        })
     }
 }

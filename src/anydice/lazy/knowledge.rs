@@ -2,7 +2,8 @@
 //!
 //! Faces are ranked from one end, and the sorted dice are cut into cells: so many dice lie among
 //! these ranks. Within a cell the dice are still independent, so one binomial splits it. The cells at
-//! the front can be forgotten, and that is what lets different rolls merge into one state.
+//! the front can be forgotten, and that is what lets different rolls merge into one state. For a few
+//! questions that will come later, what the forgotten dice add to the answer can be tallied.
 
 use std::ops::Range;
 use std::rc::Rc;
@@ -20,6 +21,7 @@ use crate::odds::{Dist, Weight, binomial_weights, too_large};
 /// The knowledge of a pool that nothing will read again, and of one that nothing has read yet.
 pub(super) const SPENT: u32 = 0;
 pub(super) const UNREAD: u32 = 1;
+pub(super) const MOST_TALLIED: usize = 2;
 const STEPS_PER_BRANCH: u64 = 70;
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -58,6 +60,8 @@ struct Knowledge {
     /// How many dice are forgotten. Their ranks lie below `forgotten_end`.
     forgotten: u32,
     forgotten_end: u32,
+    /// What they add to each of the tallied questions.
+    tallies: [i64; MOST_TALLIED],
     /// None is empty.
     cells: Vec<Cell>,
     /// While a question is half answered: its number, and what the forgotten dice add to it.
@@ -77,6 +81,8 @@ struct Asked {
     /// The rank, or the place, before which dice may be forgotten.
     horizon: u32,
     is_last: bool,
+    /// Its place among the tallied questions.
+    tally: Option<usize>,
     answers: Vec<i64>,
 }
 
@@ -103,7 +109,9 @@ pub(super) struct Pool {
     /// By rank.
     faces: Vec<i64>,
     weights: Vec<f64>,
+    /// The first `tallied` of them are tallied.
     questions: Vec<Asked>,
+    tallied: u32,
     question_numbers: FxHashMap<(Question, bool), u32>,
     answer_places: FxHashMap<(u32, i64), u32>,
     entries: Vec<Entry>,
@@ -112,7 +120,7 @@ pub(super) struct Pool {
 }
 
 impl Pool {
-    pub fn new(die: &Dist, dice: u32, habit: Habit, meter: &mut Meter) -> Step<Self> {
+    pub fn new(die: &Dist, dice: u32, habit: Habit, tallied: &[Question], meter: &mut Meter) -> Step<Self> {
         meter.pay(200 + 2 * die.len() as u64, 16 * die.len() as u64)?;
         let (mut faces, mut weights) = (die.outcomes().to_vec(), die.weights().to_vec());
         if !habit.from_lowest {
@@ -126,12 +134,16 @@ impl Pool {
             faces,
             weights,
             questions,
+            tallied: id(tallied.len()),
             question_numbers,
             answer_places,
             entries,
             numbers,
             branches,
         };
+        for question in tallied {
+            pool.ask(question, false, meter)?;
+        }
         pool.number(
             &Knowledge { forgotten: dice, forgotten_end: id(die.len()), ..Knowledge::default() },
             meter,
@@ -156,6 +168,10 @@ impl Pool {
 
     pub fn answers(&self, question: u32) -> &[i64] {
         &self.questions[question as usize].answers
+    }
+
+    pub fn question(&self, number: u32) -> Option<Question> {
+        self.question_numbers.iter().find(|(_, it)| **it == number).map(|(key, _)| key.0.clone())
     }
 
     /// Numbers a question. `is_last` says that nothing reads the pool after it.
@@ -188,7 +204,15 @@ impl Pool {
         };
         meter.pay(200 + 4 * self.faces.len() as u64, 160 + 16 * size as u64)?;
         let horizon = reach.saturating_sub(self.habit.memory);
-        self.questions.push(Asked { wants, horizon, is_last, answers: Vec::new() });
+        let first_asked = self.question_numbers.get(&(question.clone(), false)).copied();
+        let tally = first_asked.or(Some(id(self.questions.len()))).filter(|&number| number < self.tallied);
+        self.questions.push(Asked {
+            wants,
+            horizon,
+            is_last,
+            tally: tally.map(|number| number as usize),
+            answers: Vec::new(),
+        });
         Ok(*self.question_numbers.entry(key).or_insert(id(self.questions.len() - 1)))
     }
 
@@ -213,10 +237,11 @@ impl Pool {
     fn open_afresh(&mut self, number: u32, question: u32, meter: &mut Meter) -> Step<Option<Turn>> {
         let mut knowledge = Knowledge::clone(&self.entries[number as usize].knowledge);
         let past = Cell { start: 0, end: knowledge.forgotten_end, dice: knowledge.forgotten };
-        let so_far = match self.unsettled(question, past, 0) {
+        let so_far = match (self.questions[question as usize].tally, self.unsettled(question, past, 0)) {
             _ if past.dice == 0 => 0,
-            Some(_) => return Ok(None),
-            None => self.add_worth(0, question, past, 0)?,
+            (Some(place), _) => knowledge.tallies[place],
+            (None, Some(_)) => return Ok(None),
+            (None, None) => self.add_worth(0, question, past, 0)?,
         };
         let turn = self.settle(&mut knowledge, question, so_far, meter)?;
         self.entries[number as usize].opened = Some((question, turn));
@@ -248,7 +273,8 @@ impl Pool {
         for (ahead, chance) in (0..).zip(chances) {
             let halves =
                 [Cell { start, end: rank, dice: ahead }, Cell { start: rank, end, dice: dice - ahead }];
-            (after.forgotten, after.forgotten_end) = (before.forgotten, before.forgotten_end);
+            (after.forgotten, after.forgotten_end, after.tallies) =
+                (before.forgotten, before.forgotten_end, before.tallies);
             after.cells.clear();
             after.cells.extend_from_slice(&before.cells[..at]);
             after.cells.extend(halves.into_iter().filter(|half| half.dice > 0));
@@ -371,10 +397,15 @@ impl Pool {
                 Wants::Dice(_) if room >= cell.dice || (has_one_face && !is_cautious) => room.min(cell.dice),
                 _ => break,
             };
-            if dice == 0 || self.unsettled(question, *cell, knowledge.forgotten).is_some() {
+            let (gone, first) = (Cell { dice, ..*cell }, knowledge.forgotten);
+            let is_unsettled = |question| self.unsettled(question, *cell, first).is_some();
+            if dice == 0 || is_unsettled(question) || (0..self.tallied).any(is_unsettled) {
                 break;
             }
-            sum = self.add_worth(sum, question, Cell { dice, ..*cell }, knowledge.forgotten)?;
+            sum = self.add_worth(sum, question, gone, first)?;
+            for (tallied, tally) in (0..self.tallied).zip(&mut knowledge.tallies) {
+                *tally = self.add_worth(*tally, tallied, gone, first)?;
+            }
             knowledge.forgotten += dice;
             knowledge.forgotten_end = knowledge.forgotten_end.max(cell.end);
             cell.dice -= dice;

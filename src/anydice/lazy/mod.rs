@@ -10,6 +10,7 @@
 //! or too little merges, the caller lists every roll after all.
 
 mod graph;
+mod guess;
 mod joined;
 mod knowledge;
 mod masses;
@@ -20,7 +21,8 @@ use std::collections::BinaryHeap;
 use std::rc::Rc;
 
 use graph::{Graph, Lead};
-use knowledge::{Habit, Pool, Turn, UNREAD};
+use guess::Guess;
+use knowledge::{Pool, Question, Turn, UNREAD};
 use masses::Masses;
 use reading::Need;
 
@@ -31,11 +33,8 @@ use super::value::{Held, Value};
 use crate::budget::Budget;
 use crate::diagnostic::{Diagnostic, Result};
 
-/// The guesses in turn, as a memory and whether it is cautious. Each is tried from both ends.
-/// The last forgets nothing.
-const HABITS: &[(u32, bool)] = &[(0, false), (1, false), (2, false), (1, true), (4, false), (u32::MAX, true)];
 /// A state is one number with a field for each pool's knowledge.
-const MOST_POOLS: usize = 4;
+const MOST_POOLS: usize = 8;
 const MOST_BYTES: u64 = 48 << 20;
 const BYTES_PER_STATE: u64 = 40;
 const STEPS_PER_STATE: u64 = 6;
@@ -43,8 +42,10 @@ const STEPS_PER_STATE: u64 = 6;
 enum Halt {
     Failed(Diagnostic),
     Need(Need),
-    /// The guess for this pool was wrong.
-    Misjudged(usize),
+    /// The guess for this pool was wrong, perhaps in forgetting the answer to a question.
+    Misjudged(usize, Option<Question>),
+    /// This argument, a single die, is being read as a pool.
+    Unpooled(usize),
     GiveUp,
 }
 
@@ -112,30 +113,36 @@ pub(super) fn explore(
     takes: &[Takes],
     allowance: u64,
 ) -> Result<Option<Explored>> {
-    let pools: Vec<_> = expanding(arguments, takes).filter(|&(.., count)| count > 1).collect();
-    if pools.len() > MOST_POOLS || arguments.len() > 64 {
+    let mut pools: Vec<_> = expanding(arguments, takes)
+        .filter(|&(.., count)| count > 1)
+        .map(|(argument, ..)| (argument, Guess::default()))
+        .collect();
+    if arguments.len() > 64 {
         return Ok(None);
     }
     let (budget, depth) = (machine.calculator.budget, machine.frames.len());
     let mut meter =
         Meter { budget, steps_left: allowance, kept_bytes: 0, passing_bytes: 0, held: Held::default() };
     let mut graph = Graph::new(arguments, takes, depth);
-    let mut guesses = vec![0; pools.len()];
+
     let mut attempt = || {
         let start = graph.start(machine, &mut meter)?;
-        loop {
+        while pools.len() <= MOST_POOLS {
             meter.passing_bytes = 0;
             let mut pass = Pass { bits: 64 / id(pools.len().max(1)), ..Pass::default() };
-            for (&(argument, die, count), guess) in pools.iter().zip(&guesses) {
-                let &(memory, is_cautious) = HABITS.get(guess / 2).ok_or(Halt::GiveUp)?;
-                let habit = Habit { from_lowest: guess % 2 == 1, memory, is_cautious };
-                pass.pools.push((argument, Pool::new(&die.dist, count, habit, &mut meter)?));
+            for (argument, guess) in &pools {
+                let Value::Pool(die, count) = &arguments[*argument] else { return Err(Halt::GiveUp) };
+                let habit = guess.habit().ok_or(Halt::GiveUp)?;
+                pass.pools
+                    .push((*argument, Pool::new(&die.dist, *count, habit, &guess.tallied, &mut meter)?));
             }
             match pass.run(&start, arguments, &mut graph, machine, &mut meter) {
-                Err(Halt::Misjudged(pool)) => guesses[pool] += 1,
+                Err(Halt::Misjudged(pool, forgotten)) => pools[pool].1.revise(forgotten),
+                Err(Halt::Unpooled(argument)) => pools.push((argument, Guess::default())),
                 outcome => return outcome.map(|()| pass.blend),
             }
         }
+        Err(Halt::GiveUp)
     };
     match attempt() {
         Ok(blend) => Ok(Some(Explored { blend, runs: graph.runs })),
@@ -193,7 +200,7 @@ impl Pass {
                         .pools
                         .iter()
                         .position(|pool| pool.0 == usize::from(argument))
-                        .ok_or(Halt::GiveUp)?;
+                        .ok_or(Halt::Unpooled(argument.into()))?;
                     let question =
                         self.pools[pool].1.ask(question, graph.points[point as usize].is_last, meter)?;
                     self.answer(&states, pool, question, meter)?;
@@ -271,7 +278,9 @@ impl Pass {
         };
         meter.pay(50 + STEPS_PER_STATE * states.len() as u64, 0)?;
         for &(state, chance) in states {
-            let turn = pool.open(knowledge(state), question, meter)?.ok_or(Halt::Misjudged(number))?;
+            let turn = pool
+                .open(knowledge(state), question, meter)?
+                .ok_or_else(|| Halt::Misjudged(number, pool.question(question)))?;
             router.route(state, turn, chance, meter);
         }
         while router.lowest < router.pending.len() {
@@ -285,7 +294,7 @@ impl Pass {
             meter.pay(2, 0)?;
             meter.release(states.len());
             if pool.is_bloated() {
-                return Err(Halt::Misjudged(number));
+                return Err(Halt::Misjudged(number, None));
             }
             if pool.size() > field >> shift {
                 return Err(Halt::GiveUp);

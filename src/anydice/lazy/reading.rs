@@ -3,6 +3,7 @@
 //! An op may need several answers. It is run again from its start with each new one.
 
 use std::cmp::Ordering;
+use std::ops::ControlFlow;
 
 use super::knowledge::Question;
 use super::{Halt, Step};
@@ -11,7 +12,7 @@ use crate::anydice::code::{Binary, Op, Slot, Takes, Unary};
 use crate::anydice::expansion::expands;
 use crate::anydice::machine::{Callee, Machine};
 use crate::anydice::value::{Hidden, Value};
-use crate::number::signed;
+use crate::number::{index, signed};
 
 /// What an op needs to know before it can go on.
 #[derive(Clone)]
@@ -28,7 +29,11 @@ pub(super) struct Reader<'a, 'b> {
     pub arguments: &'a [Value],
     pub depth: usize,
     /// The answers to this op's questions so far.
-    pub answers: &'a [i64],
+    pub answers: &'a mut Vec<i64>,
+    /// How many of them this run has taken.
+    pub taken: usize,
+    /// How far the op has got, which puts its points in order.
+    pub rounds: usize,
 }
 
 impl Reader<'_, '_> {
@@ -41,7 +46,7 @@ impl Reader<'_, '_> {
                 face.get_or_insert(Need::Face { slot, argument });
             }
         });
-        if let Some(need) = face {
+        if let Some(need) = face.filter(|_| !self.sorts_hidden_dice()) {
             return Err(Halt::Need(need));
         }
         let value = match *op {
@@ -89,11 +94,36 @@ impl Reader<'_, '_> {
             Value::Joined(ref list) => return self.ask_joined(list, &question),
             _ => return Err(Halt::GiveUp),
         };
-        let Some((&answer, later)) = self.answers.split_first() else {
+        let Some(&answer) = self.answers.get(self.taken) else {
             return Err(Halt::Need(Need::Answer { argument, question, may_be_last }));
         };
-        self.answers = later;
+        self.taken += 1;
         Ok(answer)
+    }
+
+    /// Runs `round` until it gives a result. Each round's answers are replaced by the state that they
+    /// led to, so runs merge in the middle of an op.
+    pub fn in_rounds<const N: usize>(
+        &mut self,
+        first: [i64; N],
+        round: impl Fn(&mut Self, [i64; N]) -> Step<ControlFlow<i64, [i64; N]>>,
+    ) -> Step<i64> {
+        const DONE: i64 = -1;
+        let start = self.taken;
+        if start == self.answers.len() {
+            self.answers.extend([0].into_iter().chain(first));
+        }
+        while let rounds @ 0.. = self.answers[start] {
+            (self.taken, self.rounds) = (start + 1 + N, index(rounds));
+            let next = round(self, std::array::from_fn(|at| self.answers[start + 1 + at]))?;
+            self.answers.truncate(start);
+            match next {
+                ControlFlow::Continue(state) => self.answers.extend([rounds + 1].into_iter().chain(state)),
+                ControlFlow::Break(result) => self.answers.extend([DONE, result]),
+            }
+        }
+        self.taken = start + 2;
+        Ok(self.answers[start + 1])
     }
 
     fn at(&self, positions: Value, pool: &Value) -> Question {

@@ -55,6 +55,7 @@ const GRAMMAR: &[(char, &[&str])] = &[
             "($k)@{$p, 1, $p}",
             "[count 2 in {B, A}]",
             "({A, B} + 0)",
+            "{1,3,3}@[sort {A, N, M, B}]",
         ],
     ),
     (
@@ -69,6 +70,7 @@ const GRAMMAR: &[(char, &[&str])] = &[
             "[pick 1d2 of $p]",
             "[again $n - d2]",
             "d$p",
+            "[best (d2) (d3) ($b) (d{0,4}) (d4)]",
             "$p > d6",
         ],
     ),
@@ -93,17 +95,29 @@ const GRAMMAR: &[(char, &[&str])] = &[
     ('b', &["2", "1d3", "2d2"]),
     ('g', &["", "", "", "", "", "", "", "G: G + 1"]),
     ('h', &["highest", "highest", "lowest"]),
+    ('z', &["1", "2", "A"]),
+    ('d', &["3", "4", "5", "6", "7"]),
+    ('m', &["d{0,1}", "d{0,0,2}", "d{-1,0,1}", "1", "0", "d{0,1} * Z", "d{0,1}", "[same 1d{0,1}]"]),
+    ('e', &["A", "B + Z", "d{}", "d2 + B", "{A, 1}", "2d2", "[same B]", "1 + [turn A B + 3]"]),
 ];
 
 const PROGRAM: &str = "set \"position order\" to \"$h first\" set \"maximum function depth\" to 5 G: 1
     function: peek K:n { Y: Y + K result: Y + (A = K) + M }
     function: pick K:n of R:s { result: K@R }
+    function: best P:n Q:n R:n S:n T:n { result: {1..2}@[sort {P, Q, R, S, T, 2}] }
     function: twice K:n { result: 2 * K }
     function: pass R { result: R }
     function: scan R:s from K:n { if K > 3 { result: 0 } result: (R = K) * K + [scan R from K + 1] }
     function: again K:n { if K < 1 | K > 9 { result: G } result: 1 + [again K - d2] }
     function: f A:s B:s N:n and M:n { X: 0 Y: 1 I: 2 C: A $g loop I over $s { $t } $t result: $r }
     output [f ($a) ($a) ($b) and $b]";
+
+/// Two functions that call each other, mostly last, and may stand still.
+const RECURSION: &str = "set \"maximum function depth\" to $d Z: 1
+    function: same K:n { result: K }
+    function: turn A:n B:n { if A <= 0 | B > 4 { result: $e } Z: $z result: [reply (A) (B - $m)] }
+    function: reply A:n B:n { if B <= 0 { result: $e } if A > 3 { result: $e } result: [turn (A - $m) (B)] }
+    loop N over {1..3} { output [turn N 2] output [turn 1d3 N] }";
 
 fn grow(pattern: &str, depth: usize, stream: &mut Stream) -> String {
     let mut parts = pattern.split('$');
@@ -122,16 +136,25 @@ proptest! {
 
     #[test]
     fn shortcuts_match_plain_listing(seed: u64) {
-        let text = grow(PROGRAM, 0, &mut Stream::new("programs", "", seed));
-        let [(listed, plain), (merged, quick)] =
-            [Shortcuts::None, Shortcuts::All].map(|shortcuts| run_with(&text, shortcuts, &Budget::default()));
-        prop_assert_eq!(plain.is_ok(), quick.is_ok(), "{}", text);
-        for (listed, merged) in listed.outputs.iter().zip(&merged.outputs) {
-            prop_assert_eq!(listed.dist.outcomes(), merged.dist.outcomes(), "{}", text);
-            let mut weights = listed.dist.weights().iter().zip(merged.dist.weights());
-            prop_assert!(weights.all(|(listed, merged)| (listed - merged).abs() <= 1e-11 * listed), "{}", text);
-        }
+        match_plain_listing(&grow(PROGRAM, 0, &mut Stream::new("programs", "", seed)))?;
     }
+
+    #[test]
+    fn walks_match_plain_recursion(seed: u64) {
+        match_plain_listing(&grow(RECURSION, 0, &mut Stream::new("recursions", "", seed)))?;
+    }
+}
+
+fn match_plain_listing(text: &str) -> Result<(), TestCaseError> {
+    let [(listed, plain), (merged, quick)] =
+        [Shortcuts::None, Shortcuts::All].map(|shortcuts| run_with(text, shortcuts, &Budget::default()));
+    prop_assert_eq!(plain.is_ok(), quick.is_ok(), "{}", text);
+    for (listed, merged) in listed.outputs.iter().zip(&merged.outputs) {
+        prop_assert_eq!(listed.dist.outcomes(), merged.dist.outcomes(), "{}", text);
+        let mut weights = listed.dist.weights().iter().zip(merged.dist.weights());
+        prop_assert!(weights.all(|(listed, merged)| (listed - merged).abs() <= 1e-11 * listed), "{}", text);
+    }
+    Ok(())
 }
 
 /// The last output, within a small part of the steps that listing would take.
@@ -179,6 +202,36 @@ fn the_best_of_sorted_pools_merges() {
         .iter()
         .zip(built_in.weights())
         .for_each(|(&ours, &theirs)| assert_close(ours, theirs, 1e-12));
+}
+
+#[test]
+fn the_best_of_many_pools_or_single_dice_merges() {
+    let five = merged(
+        "function: A:s B:s C:s D:s E:s { result: {1..2}@[sort {A, B, C, D, E}] } output [2d4 2d6 2d8 2d10 2d12]",
+    );
+    // Both d12 show 12, or else everything shows 1.
+    assert_close(five.exactly(24), 1.0 / 144.0, 1e-12);
+    assert_close(five.exactly(2), libm::pow(4.0 * 6.0 * 8.0 * 10.0 * 12.0, -2.0), 1e-12);
+    let seven = merged(
+        "function: A:n B:n C:n D:n E:n F:n G:n { result: {5..7}@[sort {A, B, C, D, E, F, G}] }
+         output [1d20 1d20 1d20 1d20 1d20 1d20 1d20]",
+    );
+    assert_close(seven.mean(), merged("output [lowest 3 of 7d20]").mean(), 1e-12);
+}
+
+#[test]
+fn a_count_after_positions_merges() {
+    let total = merged("function: f R:s { result: {1..5}@R + (R = 20) * 5 } output [f 30d20]");
+    assert_close(total.mean(), merged("output [highest 5 of 30d20]").mean() + 30.0 / 20.0 * 5.0, 1e-12);
+}
+
+#[test]
+fn recursion_that_may_stand_still_is_walked() {
+    let text = "set \"maximum function depth\" to 5000
+        function: lands N:n { if N <= 0 { result: N = 0 } result: [lands N - d{0..6}] } output [lands 60]";
+
+    // Standing still changes nothing about where the run lands.
+    assert_close(merged(text).exactly(1), 2.0 / 7.0, 1e-8);
 }
 
 #[test]

@@ -1,0 +1,210 @@
+//! Recursion by tail calls, such as a duel whose blows can miss, as a walk over its states.
+//!
+//! A state that can come round again runs out of depth at every level, so the cache would hold it once
+//! for each. Here each state's body runs once, and the chances go forward a level at a time.
+
+use std::rc::Rc;
+
+use rustc_hash::FxHashMap;
+
+use super::expansion::{Blend, Combinations};
+use super::machine::{Machine, Stop};
+use super::value::{Cut, Held, Value};
+use crate::budget::Budget;
+use crate::diagnostic::Result;
+use crate::number::{index, signed};
+
+const MOST_BYTES: u64 = 40 << 20;
+const NEVER: usize = usize::MAX;
+
+/// A function with plain arguments: its number, the arguments, and the outer variables that it reads.
+type State = Rc<[Value]>;
+
+/// What the body does in one state. The first node is the outermost call itself.
+#[derive(Default)]
+struct Node {
+    /// The result, or else a die with no faces that carries what was cut from the call's arguments.
+    value: Value,
+    /// The states that its tail call expands to.
+    next: Vec<(usize, f64)>,
+    /// The fewest levels in which it gives any result.
+    needs: usize,
+}
+
+#[derive(Default)]
+struct Walk {
+    states: Vec<State>,
+    numbers: FxHashMap<State, usize>,
+    nodes: Vec<Node>,
+    /// The most levels that a body took for its other calls.
+    height: usize,
+    bytes: u64,
+    held: Held,
+}
+
+/// The result of a call that expands, on the gathered arguments. `None` if it must be made as usual.
+pub(super) fn walk(machine: &mut Machine, function: usize) -> Result<Option<Value>> {
+    let (room, mut walk) = (machine.most_depth - machine.frames.len(), Walk::default());
+    walk.states.push(State::default());
+    let root = walk.expand(machine, function)?;
+    walk.nodes.push(root);
+    let slots = machine.slots.clone();
+    machine.calculator.budget.spend_each(slots.len(), 4)?;
+    for _ in 0..room {
+        for number in walk.nodes.len()..walk.states.len() {
+            let node = walk.run(machine, number)?;
+            walk.nodes.push(node);
+            walk.held.resize(walk.bytes);
+            if walk.bytes > MOST_BYTES || walk.height >= room {
+                machine.slots = slots;
+                return Ok(None);
+            }
+        }
+        if walk.nodes.len() == walk.states.len() {
+            break;
+        }
+    }
+    machine.slots = slots;
+    walk.nodes.resize_with(walk.states.len(), || Node { needs: NEVER, ..Node::default() });
+    walk.find_needs(machine.calculator.budget)?;
+    walk.carry_chances(machine, room)
+}
+
+impl Walk {
+    /// The node for a call on the gathered arguments.
+    fn expand(&mut self, machine: &mut Machine, function: usize) -> Result<Node> {
+        let (takes, budget) = (&machine.program.functions[function].takes, machine.calculator.budget);
+        let given = machine.key[1..=takes.len()].to_vec();
+        let mut combinations = Combinations::new(&given, takes, machine.calculator.lowest_first, budget)?;
+        let mut state = vec![Value::Number(signed(function))];
+        state.extend_from_slice(&given);
+        state.extend(machine.flow.effects[function].reads.iter().map(|&slot| machine.slots[slot].clone()));
+        let mut next = Vec::new();
+        while let Some(chance) = combinations.advance(budget)? {
+            (0..given.len()).for_each(|at| combinations.write(at, &mut state[1 + at]));
+            budget.spend(state.iter().map(|value| 5 + value.members().len() as u64).sum())?;
+            let number = self.numbers.get(&state[..]).copied().unwrap_or_else(|| {
+                self.states.push(state[..].into());
+                self.numbers.insert(self.states[self.states.len() - 1].clone(), self.states.len() - 1);
+                self.bytes += 200 + 16 * state.len() as u64;
+                self.held.grow(200 + 16 * state.len() as u64);
+                self.states.len() - 1
+            });
+            next.push((number, chance));
+            self.bytes += 16;
+            machine.calculator.cache.check_memory()?;
+        }
+        let is_cut = |value: &Value| matches!(value, Value::Pool(die, _) if die.cut != Cut::default() || die.dist.tails.omitted > 0.0);
+        let value = if given.iter().any(is_cut) {
+            Blend::default().finish(&given, takes, budget)?
+        } else {
+            Value::Unset
+        };
+        Ok(Node { value, next, needs: NEVER })
+    }
+
+    fn run(&mut self, machine: &mut Machine, number: usize) -> Result<Node> {
+        let state = self.states[number].clone();
+        let function = index(state[0].total()?);
+        let (code, effects) = (&machine.program.functions[function], &machine.flow.effects[function]);
+        machine.calculator.budget.spend(300 + 6 * (effects.writes.len() + state.len()) as u64)?;
+        machine.enter_walk(function);
+        for (&slot, value) in code.parameters.iter().chain(&effects.reads).zip(&state[1..]) {
+            machine.slots[slot] = value.clone();
+        }
+        machine.at = code.body.start;
+        let node = match machine.run()? {
+            Stop::TailCall(callee) => self.expand(machine, callee)?,
+            Stop::Ended(value) => {
+                let is_empty = matches!(&value, Value::Pool(die, _) if die.dist.is_empty());
+                Node { value, next: Vec::new(), needs: if is_empty { NEVER } else { 1 } }
+            }
+            Stop::Hidden => unreachable!("nothing is hidden outside an explored call"),
+        };
+        self.height = self.height.max(machine.deepest - machine.frames.len());
+        machine.unwind();
+        Ok(node)
+    }
+
+    fn find_needs(&mut self, budget: &Budget) -> Result<()> {
+        let mut has_changed = true;
+        while std::mem::take(&mut has_changed) {
+            for number in (0..self.nodes.len()).rev() {
+                let Node { next, needs, .. } = &self.nodes[number];
+                budget.spend_each(next.len() + 2, 2)?;
+                let by_call = next.iter().map(|&(to, _)| self.nodes[to].needs.saturating_add(1)).min();
+                if let Some(fewer) = by_call.filter(|fewer| fewer < needs) {
+                    (self.nodes[number].needs, has_changed) = (fewer, true);
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// As in any expanded call, branches that give no result drop out, and the others fill their place.
+    fn carry_chances(&self, machine: &mut Machine, room: usize) -> Result<Option<Value>> {
+        let budget = machine.calculator.budget;
+        let is_result = |node: &Node| node.needs == 1;
+        let results: Vec<usize> = (0..self.nodes.len()).filter(|&at| is_result(&self.nodes[at])).collect();
+        // The chance of passing each node, at any level and at the next. `None` where it is impossible.
+        let (mut passed, mut arriving) = (vec![None; self.nodes.len()], vec![None; self.nodes.len()]);
+        let (mut calls, mut cut) = (vec![(0, 1.0)], 0.0);
+        passed[0] = Some(1.0);
+        for left in (1..=room).rev() {
+            let mut reached = Vec::new();
+            for &(number, chance) in &calls {
+                let next = &self.nodes[number].next;
+                budget.spend_each(next.len() + 2, 4)?;
+                let goes_on = |to: usize| self.nodes[to].needs <= left;
+                let kept: f64 = next.iter().filter(|step| goes_on(step.0)).map(|step| step.1).sum();
+                for &(to, share) in next {
+                    if goes_on(to) {
+                        let sum = arriving[to].get_or_insert_with(|| {
+                            reached.push(to);
+                            0.0
+                        });
+                        *sum += chance * share / kept.max(f64::MIN_POSITIVE);
+                    } else if self.nodes[to].next.is_empty() {
+                        *passed[to].get_or_insert(0.0) += chance * share;
+                    } else {
+                        cut += chance * share;
+                    }
+                }
+            }
+            calls.clear();
+            let mut arrived = 0.0;
+            for to in reached {
+                let chance = arriving[to].take().unwrap_or_default();
+                *passed[to].get_or_insert(0.0) += chance;
+                arrived += chance;
+                calls.extend((!is_result(&self.nodes[to])).then_some((to, chance)));
+            }
+            budget.spend(results.len() as u64)?;
+            let is_negligible =
+                |&at: &usize| passed[at].is_some_and(|it: f64| arrived < Cut::NEGLIGIBLE * it);
+            if results.iter().all(is_negligible) {
+                cut += arrived;
+                break;
+            }
+            // The bodies ran with room for their other calls, which they would lack from here on.
+            if left <= self.height + 1 && self.height > 0 {
+                return Ok(None);
+            }
+            if calls.is_empty() {
+                break;
+            }
+        }
+        let mut blend = Blend::default();
+        blend.add(
+            &Value::nothing(Cut { explosion: 0.0, recursion: 1.0 }),
+            cut.min(1.0),
+            &mut machine.calculator,
+        )?;
+        for (node, chance) in self.nodes.iter().zip(passed) {
+            if let Some(chance) = chance.filter(|_| node.value != Value::Unset) {
+                blend.add(&node.value, chance, &mut machine.calculator)?;
+            }
+        }
+        blend.finish(&[], &[], budget).map(Some)
+    }
+}
