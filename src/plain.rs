@@ -44,6 +44,15 @@ pub(crate) fn shortened(text: &str, longest: usize) -> String {
     text.chars().take(longest.saturating_sub(1)).chain(['…']).collect()
 }
 
+/// A label such as `Difficulty` without its capital. A user's name such as `T` or `AC` stays as it is.
+pub(crate) fn mid_sentence(label: &str) -> String {
+    let mut label = label.to_owned();
+    if label.chars().nth(1).is_some_and(|second| second.is_ascii_lowercase()) {
+        label.get_mut(..1).into_iter().for_each(str::make_ascii_lowercase);
+    }
+    label
+}
+
 pub(crate) fn char_width(c: char) -> usize {
     match u32::from(c) {
         0x300..=0x36f | 0x200b..=0x200f | 0xfe00..=0xfe0f => 0,
@@ -89,6 +98,11 @@ mod tests {
         assert_eq!(wrap("roll two\nsix-sided dice", 8), ["roll two", "six-side", "d dice"]);
         assert_eq!(wrap("攻撃力です", 4), ["攻撃", "力で", "す"]);
         assert_eq!(wrap("", 4), [""]);
+    }
+
+    #[test]
+    fn only_words_lose_their_capital() {
+        assert_eq!(["Hit points", "T", "AC", "Ér"].map(mid_sentence), ["hit points", "T", "AC", "Ér"]);
     }
 
     #[test]

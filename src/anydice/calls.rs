@@ -38,6 +38,9 @@ pub(super) enum Shortcuts {
     Worthwhile,
     #[cfg(test)]
     All,
+    /// All but merging, within which nothing is walked.
+    #[cfg(test)]
+    Unmerged,
     #[cfg(test)]
     None,
 }
@@ -146,6 +149,14 @@ impl Machine<'_> {
         matches!(self.program.ops[at..], [Op::Call { to, .. }, Op::Result { from }, ..] if to == from)
     }
 
+    /// Such a body passes on what its dice give, so it gains more from a walk than from merging.
+    fn ends_by_calling_itself(&self, function: usize) -> bool {
+        let function = &self.program.functions[function];
+        let is_itself =
+            |at: usize| matches!(self.program.ops[at], Op::Call { name, .. } if name == function.name);
+        function.body.clone().any(|at| is_itself(at) && self.is_tail_call(at))
+    }
+
     /// The outermost expanded frame that has led to this call by tail calls alone, if it is worth walking.
     fn start_of_walk(&self, function: usize) -> Option<usize> {
         let least = if self.shortcuts == Shortcuts::Worthwhile { WORTH_WALKING } else { 1 };
@@ -246,6 +257,7 @@ impl Machine<'_> {
         if combinations < least
             || self.flow.effects[function].carries_over
             || self.exploring == MOST_EXPLORING
+            || (dice == 2 && self.ends_by_calling_itself(function))
         {
             return Ok(None);
         }
@@ -387,7 +399,7 @@ impl Machine<'_> {
         match self.shortcuts {
             Shortcuts::Worthwhile => steps >= if is_trusted { WORTH_KEEPING } else { 100 * WORTH_KEEPING },
             #[cfg(test)]
-            tested => tested == Shortcuts::All,
+            tested => tested != Shortcuts::None,
         }
     }
 

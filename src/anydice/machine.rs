@@ -318,6 +318,9 @@ impl<'a> Machine<'a> {
         let dist = match &self.slots[from] {
             pool @ Value::Pool(..) => {
                 let die = self.calculator.summed(pool)?;
+                if !die.dist.is_empty() && die.dist.weights().iter().all(|&weight| weight == 0.0) {
+                    return Err(messages::too_rare());
+                }
                 self.remarks.shown(&name, die.cut);
                 die.dist.clone()
             }

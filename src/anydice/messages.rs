@@ -29,7 +29,13 @@ impl Machine<'_> {
     #[cold]
     pub(super) fn placed(&self, error: Diagnostic) -> Diagnostic {
         let outermost = self.frames.first().filter(|_| error.cause == Cause::Work);
-        error.at(self.program.spans[outermost.map_or(self.at, |frame| frame.caller)])
+        let error = error.at(self.program.spans[outermost.map_or(self.at, |frame| frame.caller)]);
+        match outermost.and(self.remarks.recursion.met) {
+            Some(_) => {
+                error.hint("Lower “maximum function depth”, use smaller numbers, or allow more effort.")
+            }
+            None => error,
+        }
     }
 
     fn source(&self) -> &str {
@@ -194,6 +200,12 @@ pub(super) fn bad_setting(name: &str) -> Diagnostic {
 }
 
 #[cold]
+pub(super) fn too_rare() -> Diagnostic {
+    Diagnostic::new("The rolls that give a result here are rarer than the limit of 1 in 10³⁰⁰.")
+        .hint("Use fewer dice, or leave out fewer rolls.")
+}
+
+#[cold]
 pub(super) fn too_deep() -> Diagnostic {
     Diagnostic::new(format!("Calls go deeper than the limit of {} levels.", grouped(MOST_FRAMES as u64)))
         .hint(
@@ -286,7 +298,8 @@ impl Remarks {
                     .at(span),
             );
         }
-        if let Some((span, depth)) = self.recursion.met {
+        let is_negligible = self.recursion.chance > 0.0 && self.recursion.chance < Cut::NEGLIGIBLE;
+        if let Some((span, depth)) = self.recursion.met.filter(|_| !is_negligible) {
             let (levels, extent) = (counted(depth.cast_signed(), "level", "levels"), self.recursion.extent());
             notes.push(
                 Diagnostic::new(format!("Calls stop {levels} deep, so results are cut short.{extent}"))

@@ -5,7 +5,7 @@ use super::legend::{Legend, Swatch, dashes};
 use super::theme::DISTINCT_SERIES;
 use super::{Rgb, Theme};
 use crate::number::{grouped, listed};
-use crate::plain::shortened;
+use crate::plain::{mid_sentence, shortened};
 use crate::report::{Sampled, Value};
 use crate::sim::{Band, band};
 
@@ -248,7 +248,7 @@ impl Curves {
             told.push(format!("there are {} series in all", grouped(self.all_series as u64)));
         }
         let trials = if self.shows_trials() { " Dots show the simulation." } else { "" };
-        let (across, upright) = (self.x_label.to_ascii_lowercase(), self.y_label.to_ascii_lowercase());
+        let (across, upright) = (mid_sentence(&self.x_label), mid_sentence(&self.y_label));
         format!("{kind} chart of {upright} by {across}: {}.{trials}", listed(&told))
     }
 }

@@ -5,6 +5,7 @@ use super::frame::{self, ABOVE, BELOW};
 use super::scene::{Align, Area, Label, Scene, TEXT_SIZE};
 use super::{Geometry, stepped};
 use crate::number::short_percent;
+use crate::plain::mid_sentence;
 use crate::report::{Table, Value};
 
 const KEY_HEIGHT: f64 = 26.0;
@@ -96,14 +97,14 @@ impl Heat {
             "{} {}, {} {}: {value}",
             columns[0],
             rows[row][0].text(),
-            self.across.to_ascii_lowercase(),
+            mid_sentence(&self.across),
             columns[column]
         )
     }
 
     pub fn description(&self) -> String {
         let ([low, high], example) = (&self.ends, self.readout(self.first_lit().unwrap_or(0)));
-        let (down, across) = (self.table.columns[0].to_ascii_lowercase(), self.across.to_ascii_lowercase());
+        let (down, across) = (mid_sentence(&self.table.columns[0]), mid_sentence(&self.across));
         format!("Heat map of {down} by {across}, shaded from {low} to {high}. {example}.")
     }
 

@@ -167,3 +167,21 @@ proptest! {
         prop_assert_eq!(value::Held::in_all(), 0);
     }
 }
+
+#[test]
+fn a_result_too_rare_to_weigh_is_refused() {
+    let text = "function: f X:n { if X < 5999 { result: d{} } result: X } output [f 1000d6]";
+    assert!(refusal(text).message.contains("rarer than"));
+}
+
+#[test]
+fn a_negligible_cut_gets_no_note() {
+    let notes = |depth| {
+        let setting = format!("set \"maximum function depth\" to {depth}");
+        run(&format!("{setting} function: f N:n {{ if N > 1 {{ result: N }} result: [f d6] }} output [f d6]"))
+            .notes
+            .len()
+    };
+    // Ten ones in a row are 1 in 60 million, and thirty 1 in 2×10²³.
+    assert_eq!([notes(10), notes(30)], [1, 0]);
+}

@@ -136,18 +136,20 @@ proptest! {
 
     #[test]
     fn shortcuts_match_plain_listing(seed: u64) {
-        match_plain_listing(&grow(PROGRAM, 0, &mut Stream::new("programs", "", seed)))?;
+        match_plain_listing(&grow(PROGRAM, 0, &mut Stream::new("programs", "", seed)), Shortcuts::All)?;
     }
 
     #[test]
     fn walks_match_plain_recursion(seed: u64) {
-        match_plain_listing(&grow(RECURSION, 0, &mut Stream::new("recursions", "", seed)))?;
+        let text = grow(RECURSION, 0, &mut Stream::new("recursions", "", seed));
+        prop_assert_eq!(super::run(&text).outputs.len(), 6);
+        match_plain_listing(&text, Shortcuts::Unmerged)?;
     }
 }
 
-fn match_plain_listing(text: &str) -> Result<(), TestCaseError> {
+fn match_plain_listing(text: &str, tested: Shortcuts) -> Result<(), TestCaseError> {
     let [(listed, plain), (merged, quick)] =
-        [Shortcuts::None, Shortcuts::All].map(|shortcuts| run_with(text, shortcuts, &Budget::default()));
+        [Shortcuts::None, tested].map(|shortcuts| run_with(text, shortcuts, &Budget::default()));
     prop_assert_eq!(plain.is_ok(), quick.is_ok(), "{}", text);
     for (listed, merged) in listed.outputs.iter().zip(&merged.outputs) {
         prop_assert_eq!(listed.dist.outcomes(), merged.dist.outcomes(), "{}", text);

@@ -11,6 +11,7 @@ use super::blocks::Current;
 use crate::diagnostic::Offer;
 use crate::export::table_html;
 use crate::number::{grouped, signed};
+use crate::plain::mid_sentence;
 use crate::report::{Block, Layout, Odds, Show, Table, Value};
 use crate::ui::browser::scroll_box_to;
 use crate::ui::controls::{button, effect, group, live, paragraph, scroll_box, when};
@@ -98,7 +99,7 @@ pub(super) fn table(table: Signal<Arc<Table>>) -> AnyView {
         let opens = !tap.is_empty() && tap.iter().all(|(key, _)| state.may_change(key));
         let (unit, action) =
             (if is_percent { ", in percent" } else { "" }, if opens { "Tap a cell to open it." } else { "" });
-        format!("{down} down, {} across{unit}. {action} {simulated}", across.to_ascii_lowercase())
+        format!("{down} down, {} across{unit}. {action} {simulated}", mid_sentence(across))
     };
     tag("figure", "table")
         .children(vec![

@@ -10,8 +10,6 @@ use crate::ui::controls::{group, keyed, when};
 use crate::ui::state::{State, use_state};
 
 const MOST_SWEPT: i64 = 20;
-/// Thousands would hold up the page for seconds.
-const MOST_SLIDERS: usize = 200;
 
 #[derive(Clone, Default, PartialEq)]
 struct Slider {
@@ -24,7 +22,7 @@ struct Slider {
 pub(in crate::ui) fn keys(state: State) -> Vec<String> {
     let key =
         |control: &Control| if let Control::Slider { key, .. } = control { Some(key.clone()) } else { None };
-    state.asking.controls.read().iter().filter_map(key).take(MOST_SLIDERS).collect()
+    state.asking.controls.read().iter().filter_map(key).collect()
 }
 
 pub(super) fn sliders() -> AnyView {
