@@ -1,6 +1,18 @@
 //! Guesses at what a body lets us forget about a pool.
 
-use super::knowledge::{Habit, MOST_TALLIED, Question};
+use super::question::Question;
+
+pub(super) const MOST_TALLIED: usize = 2;
+
+/// A guess at how a body reads a pool: from which end, and how far it looks back.
+#[derive(Clone, Copy)]
+pub(super) struct Habit {
+    pub from_lowest: bool,
+    /// How many positions or faces are remembered, up to the last one read.
+    pub memory: u32,
+    /// Whether to forget only whole runs of dice whose face has come out.
+    pub is_cautious: bool,
+}
 
 #[derive(Clone, Copy, PartialEq)]
 enum Manner {

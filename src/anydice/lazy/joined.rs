@@ -6,7 +6,7 @@ use std::ops::ControlFlow;
 use std::rc::Rc;
 
 use super::graph::outlives;
-use super::knowledge::Question;
+use super::question::Question;
 use super::reading::Reader;
 use super::{Halt, Step};
 use crate::anydice::builtins::{Builtin, sorted};

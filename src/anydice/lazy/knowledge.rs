@@ -10,43 +10,18 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
+use super::guess::{Habit, MOST_TALLIED};
+use super::question::Question;
 use super::{Halt, Meter, Step, id};
 use crate::anydice::builtins::{occurrences, sorted};
-use crate::anydice::code::Binary;
 use crate::anydice::operators::place;
-use crate::anydice::value::Value;
 use crate::number::signed;
 use crate::odds::{Dist, Weight, binomial_weights, too_large};
 
 /// The knowledge of a pool that nothing will read again, and of one that nothing has read yet.
 pub(super) const SPENT: u32 = 0;
 pub(super) const UNREAD: u32 = 1;
-pub(super) const MOST_TALLIED: usize = 2;
 const STEPS_PER_BRANCH: u64 = 70;
-
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub(super) enum Question {
-    /// How many dice compare like this with the number.
-    Passing(Binary, i64),
-    /// How many times its dice are listed here.
-    Listed(Value),
-    Sum,
-    /// The sum of the dice at these positions.
-    At {
-        positions: Value,
-        lowest_first: bool,
-    },
-}
-
-/// A guess at how a body reads a pool: from which end, and how far it looks back.
-#[derive(Clone, Copy)]
-pub(super) struct Habit {
-    pub from_lowest: bool,
-    /// How many positions or faces are remembered, up to the last one read.
-    pub memory: u32,
-    /// Whether to forget only whole runs of dice whose face has come out.
-    pub is_cautious: bool,
-}
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 struct Cell {

@@ -14,6 +14,7 @@ mod guess;
 mod joined;
 mod knowledge;
 mod masses;
+mod question;
 mod reading;
 
 use std::cmp::Reverse;
@@ -22,8 +23,9 @@ use std::rc::Rc;
 
 use graph::{Graph, Lead};
 use guess::Guess;
-use knowledge::{Pool, Question, Turn, UNREAD};
+use knowledge::{Pool, Turn, UNREAD};
 use masses::Masses;
+use question::Question;
 use reading::Need;
 
 use super::code::Takes;

@@ -5,7 +5,7 @@
 use std::cmp::Ordering;
 use std::ops::ControlFlow;
 
-use super::knowledge::Question;
+use super::question::Question;
 use super::{Halt, Step};
 use crate::anydice::builtins::{Builtin, Signature};
 use crate::anydice::code::{Binary, Op, Slot, Takes, Unary};
