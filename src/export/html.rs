@@ -58,6 +58,9 @@ fn definitions(list: &List) -> String {
     html + "</dl>\n"
 }
 
+/// Text of up to this many characters is not worth wrapping.
+const SHORT_TEXT: usize = 10;
+
 /// One `<table>`, with a row and a cell for each of the table's own. Given a theme, a heat map is shaded.
 pub(crate) fn table_html(table: &Table, heat: Option<Theme>) -> String {
     let is_heat = matches!(table.layout, Layout::Heat { .. });
@@ -84,7 +87,12 @@ pub(crate) fn table_html(table: &Table, heat: Option<Theme>) -> String {
         for (column, (value, written)) in values.iter().zip(&styles).enumerate() {
             let heat = heat.filter(|_| column > 0);
             let (tag, scope) = if column == 0 { ("th", " scope=\"row\"") } else { ("td", "") };
-            let class = class(&[("text", written.is_text), ("lit", column > 0 && is_lit(column))]);
+            let is_short = written.is_text && written.text(value).chars().nth(SHORT_TEXT).is_none();
+            let class = class(&[
+                ("text", written.is_text),
+                ("short", is_short),
+                ("lit", column > 0 && is_lit(column)),
+            ]);
             let colours = heat.and_then(|(theme, scale)| Some(shade(scale.share(value)?, theme)));
             let style = colours.map(|(ground, text)| format!(" style=\"background:{ground};color:{text}\""));
             let text = |value: &Value| match value {

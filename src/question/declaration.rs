@@ -66,6 +66,8 @@ pub(crate) struct Param {
     pub views: &'static [&'static str],
     /// Whether the form folds it away.
     pub rare: bool,
+    /// Whether it follows dice that its views roll from the seed, with no trials asked for.
+    pub follows_dice: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -136,6 +138,7 @@ impl Param {
             is_implied: false,
             views: &[],
             rare: false,
+            follows_dice: false,
         }
     }
 
@@ -157,6 +160,10 @@ impl Param {
 
     pub const fn rare(self) -> Self {
         Self { rare: true, ..self }
+    }
+
+    pub const fn following_dice(self) -> Self {
+        Self { follows_dice: true, ..self }
     }
 
     pub fn shows_in(&self, view: &str) -> bool {

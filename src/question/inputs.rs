@@ -177,7 +177,7 @@ fn checked_records(text: &str, noun: &str, fields: &[Param], most: usize) -> Res
     for (number, record) in (1..).zip(&records) {
         for field in fields {
             record.check(field).map_err(|error| {
-                let message = format!("{} of {noun} {number}: {}", field.label, error.message);
+                let message = records::place(field, noun, number) + &error.message;
                 Diagnostic::new(message).hint(error.hint.clone().unwrap_or_default())
             })?;
         }

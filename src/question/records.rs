@@ -36,6 +36,11 @@ fn read_one(text: &str, first: &Param, fields: &[Param]) -> Result<Question> {
     Ok(record)
 }
 
+/// How an error in one field begins, by which the form finds the field: `Modifier of member 2: `.
+pub(crate) fn place(field: &Param, noun: &str, number: usize) -> String {
+    format!("{} of {noun} {number}: ", field.label)
+}
+
 pub(crate) fn write(records: &[Question], fields: &[Param]) -> String {
     let Some((first, others)) = fields.split_first() else { return String::new() };
     let write_one = |record: &Question| {

@@ -76,11 +76,12 @@ impl Simulation {
         if self.compared == 0 {
             return format!("{run}.");
         }
+        let gap = decimal(self.widest_gap * 100.0);
         format!(
-            "{run}: {} of {} simulated chances lie inside their 95% band, and the widest gap is {} percentage points.",
+            "{run}: {} of {} simulated chances lie inside their 95% band, and the widest gap is {gap} percentage {}.",
             grouped(self.inside),
             grouped(self.compared),
-            decimal(self.widest_gap * 100.0),
+            if gap == "1" { "point" } else { "points" },
         )
     }
 }

@@ -171,7 +171,7 @@ pub(super) fn offer_buttons(offers: &[Offer]) -> AnyView {
 pub(super) fn message(class: &'static str, diagnostic: &Diagnostic) -> AnyView {
     let place = diagnostic
         .position
-        .filter(|_| diagnostic.key.is_some())
+        .filter(|_| diagnostic.key.is_some() && !diagnostic.message.starts_with("Row "))
         .map(|at| format!("Line {}, column {}: ", at.line, at.column));
     let mut parts = vec![paragraph("", place.unwrap_or_default() + &diagnostic.message)];
     parts.extend(diagnostic.hint.as_ref().map(|hint| paragraph("hint", hint)));

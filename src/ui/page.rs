@@ -5,7 +5,7 @@ use leptos::prelude::*;
 use wasm_bindgen::JsCast;
 use web_sys::HtmlElement;
 
-use super::browser::{offline, scroll_box_to};
+use super::browser::{observe, offline, scroll_box_to, steady};
 use super::controls::{
     alert, button, delivered, effect, fold, group, live, message, nothing, paragraph, when,
 };
@@ -26,6 +26,8 @@ const LONGEST_PRINTED_LINK: usize = 400;
 pub(super) fn page() -> AnyView {
     let state = use_state();
     let dialog = RwSignal::new(None);
+    observe::listen(&window(), "hashchange", move |_| dialog.set(None));
+    steady::watch_touches();
 
     Effect::new(move |was: Option<&str>| {
         let tool = state.declaration().name;

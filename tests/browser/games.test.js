@@ -103,3 +103,41 @@ test("a level stocked from an imported table, with a room rerolled, comes back f
   assert.deepEqual(rerolled.toSpliced(2, 1), stocked.toSpliced(2, 1));
   assert.deepEqual(await rooms(await app.open(t, link)), rerolled);
 });
+
+test("a level is stocked from a fresh seed, which Roll it and a reroll leave in place", async (t) => {
+  const page = await app.open(t, "#/v1/dungeon");
+  assert.match(page.url(), /seed=[a-z]+\d+/);
+  const level = await headline(page);
+  await button(page, "Once").click();
+  await page.locator(".playthrough").waitFor();
+  assert.equal(await headline(page), level);
+
+  await button(page, "Reroll 45").click();
+  await addressWith(page, "reroll=45");
+  await answered(page);
+  assert.ok((await page.locator(".entries").evaluate((list) => list.scrollTop)) > 1000);
+  assert.equal(await page.evaluate(() => document.activeElement.ariaLabel), "Reroll 45");
+});
+
+test("the keypad stays under the finger while the answer above it grows", async (t) => {
+  const page = await app.open(t, "#/v1/cold-iron?view=roller");
+  await button(page, "7").evaluate((key) => key.scrollIntoView({ block: "end" }));
+  const { x, y } = await button(page, "7").boundingBox();
+  for (let taps = 0; taps < 2; taps++) {
+    await page.touchscreen.tap(x + 20, y + 20);
+    await answered(page);
+    await page.evaluate(() => new Promise(requestAnimationFrame));
+  }
+  assert.equal(await field(page, "Your dice").inputValue(), "77");
+});
+
+test("members change places with their details, and a wrong value is marked and explained in sight", async (t) => {
+  const page = await app.open(t, "#/v1/group-check?party=2,1:extra-dice=1,0,-1");
+  await button(page, "Move member 2 up").click();
+  assert.equal(await field(page, "Extra dice").first().inputValue(), "1");
+  await addressWith(page, "party=1:extra-dice");
+  await field(page, "Modifier").first().fill("999");
+  await page.locator("input[aria-invalid]").waitFor();
+  const { y, height } = await page.locator("#party-errors").boundingBox();
+  assert.ok(y >= 0 && y + height <= page.viewportSize().height);
+});

@@ -78,3 +78,14 @@ test("full and blocked storage are named, and the page goes on", async (t) => {
     assert.match(await dialog(page).getByRole("alert").textContent(), new RegExp(word));
   }
 });
+
+test("Enter saves a question once, and an empty new name keeps the old one", async (t) => {
+  const page = await app.open(t, "#/v1/roll?q=d8");
+  await button(page, "Saved").click();
+  await field(page, "Name for this question").fill("Axe");
+  for (const key of ["Enter", "Enter"]) await page.keyboard.press(key);
+  await button(page, "Rename Axe").click();
+  await field(page, "New name").fill(" ");
+  await button(page, "Done").click();
+  assert.deepEqual(await savedNames(page), ["Axe"]);
+});

@@ -56,7 +56,8 @@ pub(super) const MAX_ACCIDENT: Param = Param::new("max-accident", "Most risk all
 
 pub(super) const WALK: Param = Param::new("walk", "Walk", Kind::Hidden, "")
     .help("The rolls made so far in the walk: 3,2 is three rolls, a restart and two more.")
-    .only_in(&["walk"]);
+    .only_in(&["walk"])
+    .following_dice();
 
 pub(in crate::tools) const DECLARATION: Declaration = Declaration {
     name: "artifact-chart",

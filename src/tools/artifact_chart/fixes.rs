@@ -84,9 +84,10 @@ pub(super) fn view(model: &Model, section: &mut Section, budget: &Budget) -> Res
             [name.into(), success, accident, period.into()].into_iter().chain(then).collect()
         };
         table.row(row(fix.name, winner.unwrap_or(straight)));
+        let pays_from = first_paying(&plan, model.accident_cost, budget)?;
         let verdict = match winner {
             Some((Some(period), _)) => format!("Yes: start over every {period}"),
-            _ => match first_paying(&plan, model.accident_cost, budget)? {
+            _ => match pays_from {
                 Some(rolls) => {
                     if offers.is_empty() {
                         offers
@@ -102,7 +103,7 @@ pub(super) fn view(model: &Model, section: &mut Section, budget: &Budget) -> Res
             table.row(row(RESUME, straight));
             verdicts.row(vec![RESUME.into(), "No: there is no way back to the start".into()]);
         } else {
-            cured += usize::from(winner.is_none());
+            cured += usize::from(winner.is_none() && pays_from.is_none());
         }
     }
     if fixes.len() == 1 {
@@ -113,7 +114,7 @@ pub(super) fn view(model: &Model, section: &mut Section, budget: &Budget) -> Res
         3 => " fixes.",
         _ => " of the three fixes.",
     };
-    let before = format!("With {allowance} and the marker hidden, restarting gains nothing under ");
+    let before = "With the marker hidden, restarting stops paying under ";
     section.headline(before, ["one", "two", "all three"][cured - 1], after);
     section.table(verdicts);
     if !offers.is_empty() {

@@ -100,6 +100,8 @@ fn the_fixes_are_the_built_in_variants_and_end_the_gain() {
     assert_close(figure(&report, "fixes", "Accidents anywhere", "Accident"), 0.554_911_339_962_031, 1e-9);
     assert_eq!(texts(&report, "fixes", 3), ["7", "none", "none", "none"]);
     assert!(texts(&ask(TOOL, &[("view", "fixes")]), "verdicts", 1)[0].ends_with("it does with 11"));
+    // With the accident nearer, restarting still pays at 11 and 12 rolls.
+    assert!(crate::tools::cases::headline(&report).ends_with("two of the three fixes."));
 }
 
 #[test]

@@ -17,7 +17,7 @@ pub(super) struct Turn {
     pub to: usize,
     /// The face that counted, with the modifier.
     face: i64,
-    dice: Vec<i64>,
+    pub dice: Vec<i64>,
     /// Whether the marker went back to the start first.
     restarted: bool,
 }

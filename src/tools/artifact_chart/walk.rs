@@ -54,6 +54,9 @@ pub(super) fn view(model: &Model, section: &mut Section) -> Result<()> {
     let (turns, at) = follow(model, most);
     let (left, position) = (most - turns.len(), &chart.positions[at]);
     let mut offers = Vec::new();
+    let latest = turns.last().filter(|turn| turn.to == at);
+    let rolled =
+        latest.map(|turn| format!("You rolled {}. ", turn.dice.iter().sum::<i64>())).unwrap_or_default();
     if position.is_open() && left > 0 {
         let stages = model.best_stages()?;
         let stage = &stages[left.min(stages.len()) - 1];
@@ -61,7 +64,7 @@ pub(super) fn view(model: &Model, section: &mut Section) -> Result<()> {
         let advice = if stage.restart[at] { "go back to the start" } else { "roll on" };
         let chance = percent(stage.prospects[at].chance(Verdict::Win));
         let after = format!("{left}. Best play is to {advice}, for {chance} success.");
-        section.headline("The marker is at ", position.name.as_str(), after);
+        section.headline(format!("{rolled}The marker is at "), position.name.as_str(), after);
 
         let mut legs = model.walk.clone();
         legs.last_mut().into_iter().for_each(|rolls| *rolls += 1);
@@ -77,7 +80,11 @@ pub(super) fn view(model: &Model, section: &mut Section) -> Result<()> {
             Verdict::Draw => &position.name,
             Verdict::Open => "no result",
         };
-        section.headline(format!("After {}, the attempt ends in ", rolls_in_words(turns.len())), result, ".");
+        section.headline(
+            format!("{rolled}After {}, the attempt ends in ", rolls_in_words(turns.len())),
+            result,
+            ".",
+        );
     }
     if !turns.is_empty() {
         offers.push(Offer::new("New attempt").set(WALK.key, "").set(SEED.key, next_seed(&model.seed)));

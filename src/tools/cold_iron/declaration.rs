@@ -12,7 +12,9 @@ pub(super) const DIGITS: Param = Param::new("digits", "Your dice", Kind::Digits,
     .only_in(&["roller"]);
 
 pub(super) const TAPS: Param = Param::new("taps", "Rolls so far", Kind::Hidden, "")
-    .help("Counts the digit roller’s taps, so that each draws new dice from the seed.");
+    .help("Counts the digit roller’s taps, so that each draws new dice from the seed.")
+    .only_in(&["roller"])
+    .following_dice();
 
 pub(super) const ABILITY: Param =
     Param::new("ability", "Ability", SCORE, "11").help("In combat, the attacker’s Hit.").only_in(CHECKS);

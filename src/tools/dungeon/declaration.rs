@@ -94,7 +94,8 @@ pub(super) const TRAPPED: Param = Param::new("trapped", "Trapped", Kind::Chance,
     .rare();
 
 pub(super) const REROLL: Param = Param::new("reroll", "Rerolled rooms", Kind::Hidden, "")
-    .help("The rooms to roll again: 7,7,12 rerolls room 7 twice and room 12 once.");
+    .help("The rooms to roll again: 7,7,12 rerolls room 7 twice and room 12 once.")
+    .following_dice();
 
 pub(in crate::tools) const DECLARATION: Declaration = Declaration {
     name: "dungeon",

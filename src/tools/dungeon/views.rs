@@ -198,9 +198,16 @@ pub(super) fn reuse(model: &Model, section: &mut Section, budget: &Budget) -> Re
     } else {
         format!("{} repeating", in_words(model.reuse))
     };
-    let before = format!("With {repeats}, the mean number of table rolls is ");
-    let after = format!(", against {} for rooms with a monster.", decimal(monsters.mean()));
-    section.headline(before, Value::Real(own.mean()), after);
+    let mut after =
+        format!(" table rolls on average, for {} rooms with a monster.", decimal(monsters.mean()));
+    if !model.has_blank_monsters {
+        after += &format!(
+            " Those rolls give {} {}.",
+            decimal(model.new_kinds(&own, budget)?),
+            kinds_title.to_ascii_lowercase()
+        );
+    }
+    section.headline(format!("With {repeats}, a level takes "), Value::Real(own.mean()), after);
     section.table(
         table.laid_out(Layout::Bars { series: (1..columns.len()).collect(), y_label: "Mean".to_owned() }),
     );

@@ -10,13 +10,12 @@ use super::{roll_it, table};
 use crate::chart::drawing_svg;
 use crate::export::Format;
 use crate::number::decimal;
-use crate::report::{Block, Distribution, Drawing, List, Outcome, Table, Value};
-use crate::ui::controls::{
-    button, group, keyed, live, named_button, nothing, paragraph, scroll_box, subheading, when,
-};
+use crate::plain::escape_html;
+use crate::report::{Block, Distribution, Drawing, Entry, Outcome, Table, Value};
+use crate::ui::controls::{button, group, keyed, live, nothing, paragraph, scroll_box, subheading, when};
 use crate::ui::share::copy_export;
 use crate::ui::state::use_state;
-use crate::ui::tag::tag;
+use crate::ui::tag::{Tag, tag};
 
 /// One block of the latest report. It keeps its last content while its part is being taken away.
 pub(super) type Current = Memo<Arc<Block>>;
@@ -40,13 +39,14 @@ pub(super) fn part(part: Part) -> AnyView {
         })),
         (Form::Summary, Block::Odds(_)) => summary(block),
         (_, Block::Offers(_)) => lasting_offers(block),
+        (_, Block::List(_)) => list(block),
         _ => live(move || match &*block.get() {
             Block::Text(text) => paragraph("text", text),
             Block::Table(table) => facts(table),
             Block::Drawing(picture) => drawing(picture),
-            Block::List(entries) => list(entries),
+
             Block::Dice(playthrough) => roll_it::dice(playthrough),
-            Block::Odds(_) | Block::Offers(_) => nothing(),
+            Block::Odds(_) | Block::Offers(_) | Block::List(_) => nothing(),
         }),
     }
 }
@@ -131,29 +131,47 @@ pub(super) fn drawing(drawing: &Drawing) -> AnyView {
     tag("figure", "").children(vec![tag("figcaption", "").text(&drawing.title).view(), picture.view()]).view()
 }
 
-fn list(list: &List) -> AnyView {
+/// Its entries change in place, so that the list keeps its scrolling and its focus.
+fn list(block: Current) -> AnyView {
     let state = use_state();
-    let entries = list.entries.iter().map(|entry| {
-        let action = entry.offer.clone().map_or_else(nothing, |offer| {
-            let name = format!("{} {}", offer.label, entry.marker);
-            named_button(&offer.label.clone(), name, "quiet", move || state.follow(&offer))
-        });
-        let heading = paragraph("heading", &entry.heading);
-        let lines = entry.lines.iter().map(|line| paragraph("", line));
-        let parts = vec![
-            paragraph("marker", &entry.marker),
-            group("", std::iter::once(heading).chain(lines).collect()),
-            action,
-        ];
-        tag("li", if entry.lines.is_empty() { "bare" } else { "" }).children(parts).view()
-    });
+    let title =
+        move || if let Block::List(list) = &*block.get() { list.title.clone() } else { String::new() };
+    let places = move || (0..entries(&block.get()).len()).map(|place| place.to_string()).collect();
     let actions = vec![
         button("Copy as Markdown", "", move || copy_export(state, "Markdown", Format::Markdown)),
         button("Print", "", || _ = window().print()),
     ];
-    let entries = tag("ol", "entries scroll")
+    let items = tag("ol", "entries scroll")
         .attr("tabindex", "0")
-        .attr("aria-label", &list.title)
-        .children(entries.collect());
-    group("list", vec![subheading(&list.title), entries.view(), group("row", actions)])
+        .bind(move |it| it.attr("aria-label", &title()))
+        .child(keyed(places, move |place| entry(block, place.parse().unwrap_or(0))));
+    group("list", vec![live(move || subheading(&title())), items.view(), group("row", actions)])
+}
+
+fn entries(block: &Block) -> &[Entry] {
+    if let Block::List(list) = block { &list.entries } else { &[] }
+}
+
+fn entry(block: Current, place: usize) -> AnyView {
+    let state = use_state();
+    let (marker, words) = (tag("p", "marker"), tag("div", ""));
+    let follow = move |_: &_| {
+        entries(&block.get_untracked())
+            .get(place)
+            .and_then(|it| it.offer.as_ref())
+            .inspect(|it| state.follow(it));
+    };
+    let action = tag("button", "quiet").attr("type", "button").on("click", follow);
+    let fill = move |item: Tag| {
+        let block = block.get();
+        let Some(entry) = entries(&block).get(place) else { return item };
+        let label = entry.offer.as_ref().map_or("", |offer| &offer.label);
+        let lines: String = entry.lines.iter().map(|line| format!("<p>{}</p>", escape_html(line))).collect();
+        marker.text(&entry.marker);
+        words.markup(&format!("<p class=\"heading\">{}</p>{lines}", escape_html(&entry.heading)));
+        action.text(label).attr("aria-label", &format!("{label} {}", entry.marker));
+        action.attr_if("hidden", label.is_empty().then_some(""));
+        item.attr("class", if entry.lines.is_empty() { "bare" } else { "" })
+    };
+    tag("li", "").children(vec![marker.view(), words.view(), action.view()]).bind(fill).view()
 }

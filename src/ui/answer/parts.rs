@@ -25,6 +25,7 @@ pub(super) fn name(block: &Block, position: usize) -> String {
         Block::Table(table) => format!("table {}", table.id),
         Block::Drawing(_) => format!("drawing {position}"),
         Block::Offers(_) => format!("offers {position}"),
+        Block::List(list) => format!("list {}", list.id),
         _ => position.to_string(),
     }
 }

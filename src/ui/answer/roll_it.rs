@@ -39,8 +39,8 @@ pub(in crate::ui) fn roll_it() -> AnyView {
         "Roll it",
         vec![
             group("row spread", vec![button("Once", "primary", roll_once), run(1000), run(20_000)]),
-            playthrough(),
             live(verdict),
+            playthrough(),
             group("fields", vec![field(&TRIALS), field(&SEED)]),
             when(is_rolling, afterwards),
         ],

@@ -7,11 +7,12 @@ use crate::diagnostic::{Diagnostic, Offer, Result};
 use crate::export::{csv_line, guard_formula};
 use crate::question::{Param, value};
 use crate::report::Control;
-use crate::ui::browser::files;
+use crate::ui::browser::{files, focus_soon};
 use crate::ui::controls::{
     alert, button, effect, file_opener, fold, group, live, message, named_button, nothing, paragraph, when,
 };
 use crate::ui::state::{State, Status, use_state};
+use crate::ui::tag::tag;
 
 const MOST_CELLS: usize = 6000;
 
@@ -169,15 +170,18 @@ impl Grid {
                 paragraph("hint", "This table is too large for cells. Edit it as text.")
             }
             (height, width) => {
-                untrack(|| group("grid scroll", (0..height).map(|row| line(row, width)).collect()))
+                untrack(|| (0..height).map(|row| line(row, width)).collect::<Vec<_>>().into_any())
             }
         });
-        let add_row =
-            move || self.change(&|rows| rows.push(vec![String::new(); rows.first().map_or(0, Vec::len)]));
+        let frame = tag("div", "grid scroll").child(lines);
+        let add_row = move || {
+            self.change(&|rows| rows.push(vec![String::new(); rows.first().map_or(0, Vec::len)]));
+            focus_soon(frame.element(), ".cells:last-of-type input");
+        };
         let add_column = move || self.change(&|rows| rows.iter_mut().for_each(|row| row.push(String::new())));
         let additions = move || {
             group("row", vec![button("Add a row", "", add_row), button("Add a column", "", add_column)])
         };
-        vec![lines, when(move || shape.get().0 > 0, additions)].into_any()
+        vec![frame.view(), when(move || shape.get().0 > 0, additions)].into_any()
     }
 }

@@ -5,6 +5,7 @@ use leptos::prelude::*;
 use super::inputs::{Binding, fieldset, labelled, text_box, unique_id, width};
 use crate::question::{Kind, Param, Question, records};
 use crate::ui::controls::{button, fold, group, keyed, named_button, when};
+use crate::ui::state::use_state;
 
 #[derive(Clone, Copy)]
 struct Editor {
@@ -28,6 +29,7 @@ pub(super) fn records(
         editor.change(&|all| {
             let first = fields
                 .first()
+                .filter(|field| !matches!(field.kind, Kind::Text))
                 .zip(all.last())
                 .map(|(field, last)| Question::default().with(field.key, last.text(field)));
             all.push(first.unwrap_or_default());
@@ -76,7 +78,10 @@ impl Editor {
             self.change(&|all| all.iter_mut().skip(position).take(1).for_each(|it| it.set(field.key, &value)))
         };
         let binding = Binding::local(Signal::derive(move || self.text(position, field)), Callback::new(set));
-        group(width(field), vec![labelled(field, binding)])
+        let (errors, place) = (use_state().asking.errors, records::place(field, self.noun, position + 1));
+        let is_wrong =
+            Signal::derive(move || errors.read().iter().any(|error| error.message.starts_with(&place)));
+        group(width(field), vec![labelled(field, Binding { is_wrong, ..binding })])
     }
 
     fn record(self, position: usize) -> AnyView {
@@ -96,8 +101,15 @@ impl Editor {
         };
         let mut parts = vec![fields(&shown)];
         if !folded.is_empty() {
-            let is_set = folded.iter().any(|(_, field)| self.text(position, field) != field.default);
+            let details = folded.clone();
+            let is_set = Memo::new(move |_| {
+                details.iter().any(|(_, field)| self.text(position, field) != field.default)
+            });
             parts.push(fold("Details", is_set.into(), move || fields(&folded)));
+        }
+        if position > 0 {
+            let swap = move || self.change(&|all| all.swap(position - 1, position));
+            parts.push(named_button("↑", format!("Move {name} up"), "quiet raise", swap));
         }
         let remove = format!("Remove {name}");
         parts.push(when(

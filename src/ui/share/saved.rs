@@ -8,13 +8,13 @@ use crate::number::{counted, signed};
 use crate::question::{Kind, Param};
 use crate::share::saved::{self, Item, Shelf, Store};
 use crate::ui::browser::storage::{self, Device};
-use crate::ui::browser::{files, observe};
+use crate::ui::browser::{files, focus_soon, observe};
 use crate::ui::controls::{
     alert, button, file_opener, group, live, message, named_button, nothing, paragraph, subheading, when,
 };
 use crate::ui::form::local_field;
 use crate::ui::state::{link_to, use_state};
-use crate::ui::tag::tag;
+use crate::ui::tag::{Tag, tag};
 use crate::worker::{Delivery, Errand};
 
 const NAME: Param = Param::new("name", "Name for this question", Kind::Text, "").if_empty("");
@@ -43,7 +43,10 @@ pub(super) fn saved(dialog: RwSignal<Option<Dialog>>) -> AnyView {
     let save = move || {
         let name = Some(name.get()).filter(|name| !name.trim().is_empty()).unwrap_or_else(|| state.title());
         let item = Item { name, link: link_to(&state.question.read()), time: storage::now() };
-        library.after(saved::put(&Device, &saved::saved_key(&storage::new_id()), &item));
+        let is_twin = |(_, other): &(String, Item)| (&other.name, &other.link) == (&item.name, &item.link);
+        if !library.shelf.read().saved.iter().any(is_twin) {
+            library.after(saved::put(&Device, &saved::saved_key(&storage::new_id()), &item));
+        }
     };
     let take = move |delivery: Result<Delivery>| match delivery {
         Ok(Delivery::Text(text)) => files::save("oddsmith-saved.json", "application/json", &text),
@@ -64,7 +67,7 @@ pub(super) fn saved(dialog: RwSignal<Option<Dialog>>) -> AnyView {
     let error =
         live(move || library.error.read().as_ref().map_or_else(nothing, |error| message("error", error)));
     vec![
-        name_box(&NAME, name, button("Save", "primary", save)),
+        name_box(&NAME, name, ("Save", "primary"), Box::new(save)).view(),
         alert(vec![error]),
         library.undo(),
         live(move || library.lists()),
@@ -73,10 +76,19 @@ pub(super) fn saved(dialog: RwSignal<Option<Dialog>>) -> AnyView {
     .into_any()
 }
 
-fn name_box(param: &'static Param, name: RwSignal<String>, action: AnyView) -> AnyView {
-    group(
-        "name-box",
-        vec![local_field(param, name.into(), Callback::new(move |text| name.set(text))), action],
+fn name_box(
+    param: &'static Param,
+    name: RwSignal<String>,
+    (label, class): (&str, &str),
+    submit: Box<dyn Fn()>,
+) -> Tag {
+    let field = local_field(param, name.into(), Callback::new(move |text| name.set(text)));
+    tag("form", "name-box").children(vec![field, tag("button", class).text(label).view()]).on(
+        "submit",
+        move |event| {
+            event.prevent_default();
+            submit();
+        },
     )
 }
 
@@ -136,7 +148,8 @@ impl Library {
         let entry = StoredValue::new((key, item));
         let rename = move || {
             let (key, item) = entry.get_value();
-            self.after(saved::put(&Device, &key, &Item { name: name.get(), ..item }));
+            let name = Some(name.get()).filter(|name| !name.trim().is_empty()).unwrap_or(item.name);
+            self.after(saved::put(&Device, &key, &Item { name, ..item }));
         };
         let delete = move || {
             Device.remove(&entry.read_value().0);
@@ -148,7 +161,14 @@ impl Library {
             open,
             if can_rename { start_renaming } else { nothing() },
             named_button("Delete", delete_label, "quiet", delete),
-            when(move || is_renaming.get(), move || name_box(&NEW_NAME, name, button("Done", "", rename))),
+            when(
+                move || is_renaming.get(),
+                move || {
+                    let form = name_box(&NEW_NAME, name, ("Done", ""), Box::new(rename));
+                    focus_soon(form.element(), "input");
+                    form.view()
+                },
+            ),
         ];
         group("saved", parts)
     }

@@ -184,6 +184,7 @@ impl State {
 
     fn take(self, report: Report, packed: Packed) {
         let asking = self.asking;
+        browser::steady::through_next_change();
         if report.simulation.is_none() {
             asking.progress.set(0.0);
             asking.errors.set(report.errors.clone());

@@ -209,7 +209,7 @@ impl State {
     /// The latest draft for this tool, while its page stands at the defaults.
     pub fn draft_to_resume(self) -> Option<String> {
         let question = self.question.read();
-        let is_untouched = question.keys().next().is_none();
+        let is_untouched = question.keys().all(|(key, _)| key == SEED.key);
         is_untouched
             .then(|| drafts::latest(question.tool()))
             .flatten()
@@ -225,13 +225,18 @@ fn is_set(question: &Question, param: &Param) -> bool {
     question.text(param) != param.default
 }
 
-/// The page picks a seed where dice are to be rolled and none was ever given.
+/// The page picks a seed where dice are to be rolled and none was ever given. Dice that a link has
+/// rolled already came from the usual seed, which then stays.
 fn seeded(question: Question) -> Question {
     let inputs = Inputs::new(question.clone());
-    if question.get(SEED.key).is_none() && (inputs.has(&TRIALS) || inputs.has(&PLAY)) {
-        return question.with(SEED.key, &seed::fresh(browser::random()));
+    let followers = || declaration_of(question.tool()).params.iter().filter(|param| param.follows_dice);
+    let view_rolls = followers().any(|param| param.shows_in(view_of(&question).id));
+    if question.get(SEED.key).is_some() || !(view_rolls || inputs.has(&TRIALS) || inputs.has(&PLAY)) {
+        return question;
     }
+    let has_rolled = followers().any(|param| inputs.has(param));
     question
+        .with(SEED.key, &if has_rolled { SEED.if_empty.to_owned() } else { seed::fresh(browser::random()) })
 }
 
 /// The link's theme, or else the device's. Paper is always light.
