@@ -1,6 +1,5 @@
 //! Counts of what happened. Tallies add up in any order to the same result.
 
-use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
@@ -68,12 +67,17 @@ impl Counter {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Tally {
     pub trials: u64,
-    experiments: BTreeMap<String, Vec<Histogram>>,
+    /// In the order of their names.
+    experiments: Vec<(String, Vec<Histogram>)>,
 }
 
 impl Tally {
     pub fn histogram(&self, counter: &Counter) -> Option<&Histogram> {
-        self.experiments.get(&*counter.experiment)?.get(counter.slot)
+        self.experiments[self.place(&counter.experiment).ok()?].1.get(counter.slot)
+    }
+
+    fn place(&self, experiment: &str) -> Result<usize, usize> {
+        self.experiments.binary_search_by(|(name, _)| name.as_str().cmp(experiment))
     }
 
     pub fn add(&mut self, other: &Self) -> Result<()> {
@@ -88,7 +92,11 @@ impl Tally {
 
     /// An experiment's histograms, at least `count` of them.
     pub(super) fn slots(&mut self, experiment: &str, count: usize) -> &mut [Histogram] {
-        let histograms = self.experiments.entry(experiment.to_owned()).or_default();
+        let place = self.place(experiment).unwrap_or_else(|place| {
+            self.experiments.insert(place, (experiment.to_owned(), Vec::new()));
+            place
+        });
+        let histograms = &mut self.experiments[place].1;
         if histograms.len() < count {
             histograms.resize(count, Histogram::default());
         }
@@ -96,7 +104,8 @@ impl Tally {
     }
 
     pub fn check_size(&self) -> Result<()> {
-        let outcomes: usize = self.experiments.values().flatten().map(|histogram| histogram.0.len()).sum();
+        let outcomes: usize =
+            self.experiments.iter().flat_map(|it| &it.1).map(|histogram| histogram.0.len()).sum();
         if outcomes <= MOST_OUTCOMES {
             return Ok(());
         }

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::errand::{Delivery, Errand};
 use crate::diagnostic::Result;
@@ -51,8 +51,21 @@ pub(super) enum Reply {
 }
 
 /// A value left as bytes, so that a build which only passes it on needs no code to read or write it.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Packed(Vec<u8>);
+
+// Derived code would copy the bytes one at a time.
+impl Serialize for Packed {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_bytes(&self.0)
+    }
+}
+
+impl<'de> Deserialize<'de> for Packed {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        <&[u8]>::deserialize(deserializer).map(|bytes| Self(bytes.to_vec()))
+    }
+}
 
 impl Packed {
     pub(super) fn new(value: &impl Serialize) -> Self {
