@@ -65,7 +65,7 @@ test("an edited artifact chart travels in its link", async (t) => {
   assert.match(await headline(page), /50(\.0)?%/);
   await page.getByText("Edit the cells").click();
   await field(page, "faces, line 2").fill("1-7");
-  await page.locator("#chart-errors .error").waitFor();
+  await page.locator(".grid .error").waitFor();
   await field(page, "faces, line 3").fill("8-10");
   assert.match(await headline(page), /70(\.0)?%/);
   assert.match(await headline(await app.open(t, await addressWith(page, "8-10"))), /70(\.0)?%/);
@@ -131,13 +131,12 @@ test("the keypad stays under the finger while the answer above it grows", async 
   assert.equal(await field(page, "Your dice").inputValue(), "77");
 });
 
-test("members change places with their details, and a wrong value is marked and explained in sight", async (t) => {
+test("members change places with their details, and a wrong value is marked and explained beside its field", async (t) => {
   const page = await app.open(t, "#/v1/group-check?party=2,1:extra-dice=1,0,-1");
   await button(page, "Move member 2 up").click();
   assert.equal(await field(page, "Extra dice").first().inputValue(), "1");
   await addressWith(page, "party=1:extra-dice");
   await field(page, "Modifier").first().fill("999");
   await page.locator("input[aria-invalid]").waitFor();
-  const { y, height } = await page.locator("#party-errors").boundingBox();
-  assert.ok(y >= 0 && y + height <= page.viewportSize().height);
+  assert.match(await page.locator(".record").first().locator(".error").textContent(), /100 to 100/);
 });

@@ -127,14 +127,13 @@ impl Grid {
         self.binding.set.run(text);
     }
 
-    fn is_wrong(self, row: usize) -> bool {
+    fn error(self, row: usize) -> Option<Diagnostic> {
         let errors = self.state.asking.errors.read();
-        let lines = errors
-            .iter()
-            .filter(|error| error.key.as_deref() == Some(self.key))
-            .filter_map(|error| error.position);
-        let lines_are_rows = || self.binding.text.read().lines().count() == self.rows.read().len();
-        lines.into_iter().any(|position| position.line == row + 1) && lines_are_rows()
+        let is_here = |error: &&Diagnostic| {
+            error.key.as_deref() == Some(self.key) && error.position.is_some_and(|at| at.line == row + 1)
+        };
+        let lines_are_rows = |_: &_| self.binding.text.read().lines().count() == self.rows.read().len();
+        errors.iter().find(is_here).filter(lines_are_rows).cloned()
     }
 
     fn cell(self, row: usize, column: usize) -> AnyView {
@@ -152,7 +151,7 @@ impl Grid {
             Some(name),
             "",
             "text",
-            Binding { is_wrong: Signal::derive(move || self.is_wrong(row)), ..binding },
+            Binding { is_wrong: Signal::derive(move || self.error(row).is_some()), ..binding },
         )
     }
 
@@ -163,7 +162,12 @@ impl Grid {
                 self.change(&|rows| _ = rows.remove(row))
             });
             let cells = (0..width).map(|column| self.cell(row, column)).chain((row > 0).then_some(remove));
-            group("cells", std::iter::once(paragraph("hint", (row + 1).to_string())).chain(cells).collect())
+            let cells = group(
+                "cells",
+                std::iter::once(paragraph("hint", (row + 1).to_string())).chain(cells).collect(),
+            );
+            vec![cells, live(move || self.error(row).map_or_else(nothing, |it| message("error", &it)))]
+                .into_any()
         };
         let lines = live(move || match shape.get() {
             (height, width) if height * width > MOST_CELLS => {
@@ -176,7 +180,7 @@ impl Grid {
         let frame = tag("div", "grid scroll").child(lines);
         let add_row = move || {
             self.change(&|rows| rows.push(vec![String::new(); rows.first().map_or(0, Vec::len)]));
-            focus_soon(frame.element(), ".cells:last-of-type input");
+            focus_soon(frame.element(), ".cells:not(:has(~ .cells)) input");
         };
         let add_column = move || self.change(&|rows| rows.iter_mut().for_each(|row| row.push(String::new())));
         let additions = move || {

@@ -3,8 +3,9 @@
 use leptos::prelude::*;
 
 use super::inputs::{Binding, fieldset, labelled, text_box, unique_id, width};
+use crate::diagnostic::Diagnostic;
 use crate::question::{Kind, Param, Question, records};
-use crate::ui::controls::{button, fold, group, keyed, named_button, when};
+use crate::ui::controls::{button, fold, group, keyed, live, message, named_button, nothing, when};
 use crate::ui::state::use_state;
 
 #[derive(Clone, Copy)]
@@ -13,6 +14,7 @@ struct Editor {
     fields: &'static [Param],
     records: Memo<Option<Vec<Question>>>,
     binding: Binding,
+    errors: RwSignal<Vec<Diagnostic>>,
 }
 
 pub(super) fn records(
@@ -24,7 +26,7 @@ pub(super) fn records(
 ) -> AnyView {
     let records =
         Memo::new(move |_| records::read(&binding.text.read(), fields).ok().filter(|all| all.len() <= most));
-    let editor = Editor { noun, fields, records, binding };
+    let editor = Editor { noun, fields, records, binding, errors: use_state().asking.errors };
     let add = move || {
         editor.change(&|all| {
             let first = fields
@@ -78,10 +80,13 @@ impl Editor {
             self.change(&|all| all.iter_mut().skip(position).take(1).for_each(|it| it.set(field.key, &value)))
         };
         let binding = Binding::local(Signal::derive(move || self.text(position, field)), Callback::new(set));
-        let (errors, place) = (use_state().asking.errors, records::place(field, self.noun, position + 1));
-        let is_wrong =
-            Signal::derive(move || errors.read().iter().any(|error| error.message.starts_with(&place)));
+        let is_wrong = Signal::derive(move || self.error(position, field).is_some());
         group(width(field), vec![labelled(field, Binding { is_wrong, ..binding })])
+    }
+
+    fn error(self, position: usize, field: &Param) -> Option<Diagnostic> {
+        let place = records::place(field, self.noun, position + 1);
+        self.errors.read().iter().find(|error| error.message.starts_with(&place)).cloned()
     }
 
     fn record(self, position: usize) -> AnyView {
@@ -99,7 +104,9 @@ impl Editor {
         let fields = move |fields: &[(usize, &'static Param)]| {
             group("fields", fields.iter().map(|(_, it)| self.field(position, it)).collect())
         };
-        let mut parts = vec![fields(&shown)];
+        let error = move || self.fields.iter().find_map(|field| self.error(position, field));
+        let mut parts =
+            vec![fields(&shown), live(move || error().map_or_else(nothing, |it| message("error", &it)))];
         if !folded.is_empty() {
             let details = folded.clone();
             let is_set = Memo::new(move |_| {
