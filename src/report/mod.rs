@@ -184,4 +184,6 @@ pub(crate) enum Control {
     /// The cells of a table parameter, header first, for the form's grid editor, which writes them
     /// back as CSV, one line a row. It is given even when the cells hold errors.
     Grid { key: String, rows: Vec<Vec<String>> },
+    /// A parameter that has no effect on this text, and so gets no field.
+    Unused { key: String },
 }

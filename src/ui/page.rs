@@ -5,7 +5,7 @@ use leptos::prelude::*;
 use wasm_bindgen::JsCast;
 use web_sys::HtmlElement;
 
-use super::browser::{observe, offline, scroll_box_to, steady};
+use super::browser::{focus, observe, offline, scroll_box_to, steady};
 use super::controls::{
     alert, button, delivered, effect, fold, group, live, message, nothing, paragraph, when,
 };
@@ -28,6 +28,7 @@ pub(super) fn page() -> AnyView {
     let dialog = RwSignal::new(None);
     observe::listen(&window(), "hashchange", move |_| dialog.set(None));
     steady::watch_touches();
+    focus::watch();
 
     Effect::new(move |was: Option<&str>| {
         let tool = state.declaration().name;

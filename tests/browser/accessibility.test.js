@@ -69,6 +69,19 @@ test("Tab reaches the roll, the chart and Share with a visible focus, and answer
   assert.match(await page.getByRole("status").first().textContent(), /d4.*25(\.0)?%/);
 });
 
+test("the focus stays nearby when the button that had it goes", async (t) => {
+  for (const [link, name, holder] of [
+    ["#/v1/group-check", "Remove member 4", ".records"],
+    ["#/v1/roll?q=d7/2", "Round down", "main"],
+  ]) {
+    const page = await app.open(t, link, DESKTOP);
+    await page.keyboard.press("Tab");
+    await button(page, name).press("Enter");
+    await button(page, name).waitFor({ state: "detached" });
+    await page.locator(`${holder}:focus-within`).waitFor();
+  }
+});
+
 test("no tool scrolls sideways at 200% zoom or at 320 px", async (t) => {
   for (const width of [640, 320]) {
     const page = await app.open(t, "", { viewport: { width, height: 400 }, isMobile: false });

@@ -141,3 +141,16 @@ test("the deepest programs and rolls are cut short, and never overflow the worke
     }
   }
 });
+
+test("named outcomes have no Target field, unless it needs mending", async (t) => {
+  const page = await app.open(t, "#/v1/roll?q=2d6");
+  for (const [roll, fields] of [["2d6: 6- miss, 7+ hit", 0], ["2d6", 1]]) {
+    await field(page, "Your roll").fill(roll);
+    await answered(page);
+    assert.equal(await field(page, "Target").count(), fields, roll);
+  }
+  await field(page, "Target").fill("x");
+  await field(page, "Your roll").fill("2d6: 6- miss, 7+ hit");
+  await answered(page);
+  assert.equal(await field(page, "Target").getAttribute("aria-invalid"), "true");
+});

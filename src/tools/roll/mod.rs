@@ -22,7 +22,7 @@ use sliders::Sliders;
 use super::Tool;
 use crate::budget::Budget;
 use crate::diagnostic::{Cause, Diagnostic, Result};
-use crate::notation::{Dialect, Line, Options, Script, Setting};
+use crate::notation::{Dialect, Gives, Line, Options, Script, Setting};
 use crate::question::{Inputs, common, value};
 use crate::report::{Control, Playthrough, Section};
 use crate::sim::{Chunk, Stream};
@@ -90,7 +90,13 @@ impl Tool for Model {
     }
 
     fn controls(inputs: &Inputs) -> Vec<Control> {
-        script(inputs).map_or_else(|_| Vec::new(), |script| sliders::controls(&script, inputs))
+        let Ok(script) = script(inputs) else { return Vec::new() };
+        let mut controls = sliders::controls(&script, inputs);
+        // A target that can't be read keeps its field, to be mended in.
+        if script.lines.iter().all(|line| line.gives != Gives::Numbers) && target(inputs).is_ok() {
+            controls.push(Control::Unused { key: TARGET.key.to_owned() });
+        }
+        controls
     }
 
     fn exact(&self, view: &str, section: &mut Section, budget: &Budget) -> Result<()> {

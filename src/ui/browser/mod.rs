@@ -2,6 +2,7 @@
 
 pub(super) mod address;
 pub(super) mod files;
+pub(super) mod focus;
 pub(super) mod observe;
 pub(super) mod offline;
 pub(super) mod steady;
@@ -10,7 +11,7 @@ pub(super) mod storage;
 use leptos::prelude::{document, request_animation_frame, window};
 use wasm_bindgen::JsCast;
 use wasm_bindgen_futures::JsFuture;
-use web_sys::{ClipboardItem, Element, HtmlElement, HtmlTextAreaElement, ShareData};
+use web_sys::{ClipboardItem, Element, HtmlTextAreaElement, ShareData};
 
 /// Removes the HTML that stood in for the app, and gives what the user typed into it meanwhile.
 pub(super) fn take_first_screen() -> Option<String> {
@@ -38,15 +39,6 @@ pub(super) fn has(object: &wasm_bindgen::JsValue, member: &str) -> bool {
 
 pub(super) fn matches_media(query: &str) -> bool {
     window().match_media(query).ok().flatten().is_some_and(|list| list.matches())
-}
-
-/// Focuses something in `frame` once the page has caught up with its signals.
-pub(super) fn focus_soon(frame: Element, selector: &'static str) {
-    request_animation_frame(move || {
-        if let Ok(Some(wanted)) = frame.query_selector(selector) {
-            _ = wanted.unchecked_into::<HtmlElement>().focus();
-        }
-    });
 }
 
 /// Scrolls the box alone: `scrollIntoView` would move the page, or a widget's host, too.

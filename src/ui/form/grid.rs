@@ -7,7 +7,7 @@ use crate::diagnostic::{Diagnostic, Offer, Result};
 use crate::export::{csv_line, guard_formula};
 use crate::question::{Param, value};
 use crate::report::Control;
-use crate::ui::browser::{files, focus_soon};
+use crate::ui::browser::{files, focus};
 use crate::ui::controls::{
     alert, button, effect, file_opener, fold, group, live, message, named_button, nothing, paragraph, when,
 };
@@ -180,7 +180,7 @@ impl Grid {
         let frame = tag("div", "grid scroll").child(lines);
         let add_row = move || {
             self.change(&|rows| rows.push(vec![String::new(); rows.first().map_or(0, Vec::len)]));
-            focus_soon(frame.element(), ".cells:not(:has(~ .cells)) input");
+            focus::soon(frame.element(), ".cells:not(:has(~ .cells)) input");
         };
         let add_column = move || self.change(&|rows| rows.iter_mut().for_each(|row| row.push(String::new())));
         let additions = move || {

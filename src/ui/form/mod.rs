@@ -18,6 +18,7 @@ use super::state::{State, use_state};
 use super::tag::tag;
 use crate::question::common::{EMBED, PLAY, SEED, TRIALS};
 use crate::question::{Declaration, Kind, Param};
+use crate::report::Control;
 use inputs::Binding;
 
 pub(super) fn form(declaration: &'static Declaration) -> AnyView {
@@ -58,7 +59,13 @@ fn fields(declaration: &'static Declaration, wanted: Box<dyn Fn(&Param) -> bool 
 }
 
 fn is_shown(state: State, param: &Param) -> bool {
-    !matches!(param.kind, Kind::Source(_) | Kind::Hidden) && param.shows_in(state.view.get())
+    !matches!(param.kind, Kind::Source(_) | Kind::Hidden)
+        && param.shows_in(state.view.get())
+        && !is_unused(state, param)
+}
+
+pub(super) fn is_unused(state: State, param: &Param) -> bool {
+    state.asking.controls.read().iter().any(|it| matches!(it, Control::Unused { key } if key == param.key))
 }
 
 /// Whether an error on `key` has a field on screen to stand beside.

@@ -11,7 +11,7 @@ use crate::question::{Kind, Param, Question, VARIABLE_PREFIX};
 use crate::share::widget::{PREVIEW_FRAME, Snippet, unembedded};
 use crate::ui::browser::{address, observe};
 use crate::ui::controls::{button, copy, group, keyed, live, subheading};
-use crate::ui::form::{checkbox, local_field, slider_keys, view_menu};
+use crate::ui::form::{checkbox, is_unused, local_field, slider_keys, view_menu};
 use crate::ui::state::{State, link_to, use_state, view_of};
 use crate::ui::tag::tag;
 
@@ -68,10 +68,9 @@ pub(super) fn embed() -> AnyView {
 /// The keys that a widget can show, with their labels.
 fn choosable(state: State, widget: &Question) -> Vec<(String, String)> {
     let declaration = state.declaration();
-    let own = declaration
-        .params
-        .iter()
-        .filter(|it| !matches!(it.kind, Kind::Hidden) && it.shows_in(view_of(widget).id));
+    let own = declaration.params.iter().filter(|it| {
+        !matches!(it.kind, Kind::Hidden) && it.shows_in(view_of(widget).id) && !is_unused(state, it)
+    });
     let general = [(VIEW.key, "The view"), (SHOW.key, "Exactly, at least or at most"), (PLAY.key, "Roll it")];
     let fixed = own
         .map(|param| (param.key, param.label))

@@ -8,7 +8,7 @@ use crate::number::{counted, signed};
 use crate::question::{Kind, Param};
 use crate::share::saved::{self, Item, Shelf, Store};
 use crate::ui::browser::storage::{self, Device};
-use crate::ui::browser::{files, focus_soon, observe};
+use crate::ui::browser::{files, focus, observe};
 use crate::ui::controls::{
     alert, button, file_opener, group, live, message, named_button, nothing, paragraph, subheading, when,
 };
@@ -165,7 +165,7 @@ impl Library {
                 move || is_renaming.get(),
                 move || {
                     let form = name_box(&NEW_NAME, name, ("Done", ""), Box::new(rename));
-                    focus_soon(form.element(), "input");
+                    focus::soon(form.element(), "input");
                     form.view()
                 },
             ),

@@ -185,6 +185,7 @@ impl State {
     fn take(self, report: Report, packed: Packed) {
         let asking = self.asking;
         browser::steady::through_next_change();
+        browser::focus::catch_after_next_change();
         if report.simulation.is_none() {
             asking.progress.set(0.0);
             asking.errors.set(report.errors.clone());
@@ -207,7 +208,7 @@ impl State {
     fn forget_outdated_sliders(self, new: &[Control]) {
         let setting = |control: &Control| match control {
             Control::Slider { key, value, .. } => Some((key.clone(), *value)),
-            Control::Grid { .. } => None,
+            Control::Grid { .. } | Control::Unused { .. } => None,
         };
         let kept: Vec<_> = new.iter().filter_map(setting).collect();
         let outdated: Vec<_> =

@@ -132,6 +132,15 @@ fn the_reading_is_in_plain_words() {
 }
 
 #[test]
+fn the_target_has_a_field_only_where_it_matters() {
+    let unused = [Control::Unused { key: "target".into() }];
+    for text in ["2d6: 6- miss, 7+ hit", "d20+5 >= 15"] {
+        assert_eq!(roll(text, &[("target", "4")]).controls, unused, "{text}");
+        assert_eq!(roll(&format!("{text}\n2d6"), &[]).controls, [], "{text}");
+    }
+}
+
+#[test]
 fn sliders_come_from_the_text_and_sweep_into_tables() {
     let text = "N = 3\n(N)d10>=T";
     let report = roll(text, &[("var.n", "4"), ("var.T", "7")]);
