@@ -7,6 +7,7 @@ RUST=1.96.0
 OLDEST_RUST=89
 TRUNK=0.21.14
 BINARYEN=121
+WASM_SPLIT=0.2.4
 WASM=wasm32-unknown-unknown
 WASM_BINDGEN=$(sed -n 's/^wasm-bindgen = { version = "=\([0-9.]*\)".*/\1/p' Cargo.toml)
 
@@ -80,6 +81,7 @@ need_web_toolchain() {
   if [ "$(wasm-bindgen --version 2>/dev/null)" != "wasm-bindgen $WASM_BINDGEN" ]; then
     from_cargo wasm-bindgen-cli "$WASM_BINDGEN" --no-default-features
   fi
+  from_cargo wasm_split_cli_support $WASM_SPLIT --features build-binary
   export PATH
 }
 
@@ -101,6 +103,15 @@ need_wasm_opt() {
   fi
   export PATH
 }
+
+# optimise FILE FLAG...: like-named functions side by side compress better. A large function is not
+# inlined even into its one caller, since a browser compiles all of a function when any of it is needed.
+optimise() {
+  wasm-opt --low-memory-unused --zero-filled-memory -ocimfs 50 "${@:2}" --reorder-functions-by-name "$1" -o "$1"
+}
+
+# These flags gave the least gzip.
+shrink() { optimise "$1" --skip-pass=merge-similar-functions --strip-producers -Oz --flatten --rereloop -Oz -Oz; }
 
 need_cargo_deny() {
   has cargo-deny && return

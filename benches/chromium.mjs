@@ -1,30 +1,17 @@
 // Times the release worker in Chromium, for bench.py. It reads a list of cases as JSON from standard
 // input and prints a list of figures. A case is {engine, tool, keys, numbers, workers}.
-//
-// Requests are written here in postcard, and must follow the fields in src/worker/protocol.rs.
 import { readFileSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 
+import { REPLY, WORK, asking, range } from "../.ci/requests.mjs";
 import { launch } from "../tests/browser/support/browser.js";
 import { DIST } from "../tests/browser/support/site.js";
 
 const BUILD = join(DIST, readdirSync(DIST).find((name) => name.startsWith("build-")));
-// Postcard numbers an enum's variants from 0, in their order.
-const WORK = { exact: 0, trials: 1, sample: 2 };
-const REPLY = { exact: 3, trials: 4, sample: 5 };
 const CHUNK_TRIALS = 1000;
 const CHUNKS_IN_A_BATCH = 100;
 // Chromium optimises hot functions in the background, which takes about a second.
 const PATIENCE_MILLISECONDS = 2000;
-
-const varint = (number) => (number < 128 ? [number] : [(number % 128) + 128, ...varint(Math.floor(number / 128))]);
-const string = (text) => [...varint(Buffer.byteLength(text)), ...Buffer.from(text)];
-const range = (start, end) => [...varint(start), ...varint(end)];
-
-function asking(tool, keys) {
-  const pairs = Object.entries(keys);
-  return [1, ...string(tool), ...varint(pairs.length), ...pairs.flat().flatMap(string), WORK.exact, 0];
-}
 
 /** Runs in the worker, after the worker's own script. It calls the real handler, and keeps its replies. */
 function harness() {

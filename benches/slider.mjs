@@ -4,6 +4,7 @@ import { PHONE, launch } from "../tests/browser/support/browser.js";
 import { serveBlog, serveSite } from "../tests/browser/support/site.js";
 
 const CPU_SLOWDOWN = 4;
+const VISITS = 5;
 const LINK = `#/v1/roll?q=${encodeURIComponent("N = 5 in 1..20\n(N)d6")}`;
 const VALUES = [6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 14, 13, 12, 11, 10, 9, 8, 7, 6, 5, 4];
 /** Long enough for the page to fetch the whole engine, as it does after its first answer. */
@@ -16,17 +17,17 @@ const BARE_PAGE = `<canvas width="984" height="720" style="width:328px"></canvas
       const [pen, bars] = [canvas.getContext("2d"), 5 * slider.value + 1];
       pen.clearRect(0, 0, 984, 720);
       for (let bar = 0; bar < bars; bar++) pen.fillRect((984 * bar) / bars, 720, 900 / bars, -700 * Math.sin((3 * bar) / bars));
-      performance.mark("answer");
     };
     slider.oninput();
+    performance.mark("answer");
   </script>`;
 
 /** Runs in the page. A frame has been painted by the time a message from its animation callback arrives. */
 async function timeStep(value) {
   const slider = document.querySelector("input[type=range]");
-  const drawn = new Promise((resolve) => {
-    new PerformanceObserver((marks, observer) => marks.getEntriesByName("answer").length && resolve(observer.disconnect())).observe({ type: "mark" });
-  });
+  // Every drawing starts by clearing its canvas. A performance mark would be heard of only a frame later.
+  const [pen, { clearRect }] = [document.querySelector("canvas").getContext("2d"), CanvasRenderingContext2D.prototype];
+  const drawn = new Promise((resolve) => (pen.clearRect = (...area) => resolve(clearRect.apply(pen, area))));
   const start = performance.now();
   slider.value = value;
   slider.dispatchEvent(new Event("input", { bubbles: true }));
@@ -37,7 +38,7 @@ async function timeStep(value) {
   return performance.now() - start;
 }
 
-async function medianStep(browser, address) {
+async function timeSteps(browser, address) {
   const profile = await browser.newContext({ ...PHONE, deviceScaleFactor: 3, serviceWorkers: "block" });
   const page = await profile.newPage();
   await page.goto(address);
@@ -51,15 +52,19 @@ async function medianStep(browser, address) {
     await page.waitForTimeout(100 + value);
   }
   await profile.close();
-  return times.sort((a, b) => a - b)[times.length >> 1];
+  return times;
 }
 
 const [browser, site, bare] = await Promise.all([launch(), serveSite(), serveBlog(BARE_PAGE)]);
 try {
   const addresses = { bare: bare.url, page: site.url + LINK, widget: `${site.url}${LINK}&embed=true&controls=var.N` };
-  const medians = {};
-  for (const [name, address] of Object.entries(addresses)) medians[name] = await medianStep(browser, address);
-  console.log(JSON.stringify(medians));
+  const times = { bare: [], page: [], widget: [] };
+  // They take turns, so that a slow spell of the machine falls on all three.
+  for (let visit = 0; visit < VISITS; visit++) {
+    for (const [name, address] of Object.entries(addresses)) times[name].push(...(await timeSteps(browser, address)));
+  }
+  const median = ([name, all]) => [name, all.sort((a, b) => a - b)[all.length >> 1]];
+  console.log(JSON.stringify(Object.fromEntries(Object.entries(times).map(median))));
 } finally {
   await browser.close();
   site.stop();

@@ -56,6 +56,8 @@
     startOnEngine();
     const [wasm, app] = await loading;
     await app.default({ module_or_path: wasm });
+    // The splitter's loader streams, which fails where a host gives `.wasm` files another type.
+    WebAssembly.instantiateStreaming = async (response, imports) => WebAssembly.instantiate(await (await response).arrayBuffer(), imports);
   };
 
   /** @param {unknown} fault */

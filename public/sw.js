@@ -2,7 +2,8 @@
 
 const worker = /** @type {ServiceWorkerGlobalScope} */ (/** @type {unknown} */ (self));
 const BUILD = "%BUILD%";
-const CODE = ["app.js", "app_bg.wasm", "worker.js", "worker_bg.wasm", "library.txt"].map((name) => `${BUILD}/${name}`);
+const PAGE = ["app.js", "app_bg.wasm", "__wasm_split.js", "split_later.wasm"];
+const CODE = [...PAGE, "worker.js", "worker_bg.wasm", "library.txt"].map((name) => `${BUILD}/${name}`);
 const EXTRAS = [`boot.js?${BUILD}`, "manifest.webmanifest", "icon.svg", "icon-192.png", "icon-512.png"];
 // Several copies of Oddsmith may share an origin.
 const CACHE_PREFIX = `oddsmith ${worker.registration.scope} `;

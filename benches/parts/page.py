@@ -9,12 +9,16 @@ MOST_KILOBYTES = 700
 def first_visit() -> Result:
     visits = timers.run("node", timers.HERE / "first-visit.mjs")
     rows = [
-        [f"`{it['tool']}`", *(figure(it[key] / 1000) for key in ("bytes", "paint", "answer"))]
+        [
+            f"`{it['tool']}`" + (f", with {it['needing']}" if "needing" in it else ""),
+            *(figure(it[key] / 1000) for key in ("bytes", "paint", "answer", "controls")),
+        ]
         for it in visits
     ]
-    sizes = {it["tool"]: it["bytes"] / 1000 for it in visits}
+    sizes = {it["tool"]: it["bytes"] / 1000 for it in visits if "needing" not in it}
     verdict = at_most("Gzip bytes to the first answer", MOST_KILOBYTES, " kB", sizes)
-    return Result(["Tool", "Download, kB", "First screen, s", "First answer, s"], rows, [verdict])
+    headings = ["Tool", "Download, kB", "First screen, s", "First answer, s", "Controls, s"]
+    return Result(headings, rows, [verdict])
 
 
 def slider() -> Result:

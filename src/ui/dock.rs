@@ -2,12 +2,14 @@
 
 use leptos::prelude::*;
 use wasm_bindgen::JsCast;
+use wasm_split_helpers::wasm_split;
 use web_sys::{KeyboardEvent, MouseEvent};
 
 use super::answer::{ANSWER_ID, OneRoll, Work};
 use super::browser::{focus, observe, taps};
 use super::common::{Fold, Toast};
 use super::form::Field;
+use super::later::Later;
 use super::share::Sheet;
 use super::state::{State, use_state};
 use crate::number::grouped;
@@ -35,12 +37,7 @@ pub(super) fn Dock(sheet: RwSignal<Option<Sheet>>) -> impl IntoView {
         taps::only_once(&tap);
         sheet.set(Some(Sheet::Share));
     };
-    let watch_chart = Callback::new(move |()| {
-        offers_many.set(false);
-        focus::go_to(ANSWER_ID);
-    });
-    let put_away = Callback::new(move |()| state.choose(PLAY.key, ""));
-    let title = Signal::derive(move || format!("Roll {}", state.text(PLAY.key)));
+    let is_unready = move || !state.has_later_code();
     // If a press took the focus from a text box, the keyboard would close and move the button in mid-tap.
     let keep_focus = |event: MouseEvent| {
         if document().query_selector(":is(input, textarea):focus").is_ok_and(|it| it.is_some()) {
@@ -51,35 +48,55 @@ pub(super) fn Dock(sheet: RwSignal<Option<Sheet>>) -> impl IntoView {
         <aside class="dock" aria-label="Roll and share">
             <div>
                 <Show when=move || sheet.read().is_none()><Toast /></Show>
-                <Show when=move || offers_many.get()>
-                    <Tray
-                        title=Signal::stored("Roll many".to_owned())
-                        close=Callback::new(move |()| offers_many.set(false))
-                    >
-                        <p class="hint">
-                            "The trials are drawn over the exact odds, with the band that chance allows."
-                        </p>
-                        <div class="row spread"><ManyButtons after=watch_chart /></div>
-                        <SeedFields />
-                    </Tray>
-                </Show>
-                <Show when=move || !offers_many.get() && is_set(state, PLAY.key)>
-                    <Tray title close=put_away><OneRoll /></Tray>
-                </Show>
+                <Later part=trays(offers_many) />
                 <Work />
                 <div class="bar" on:mousedown=keep_focus>
                     <button
                         type="button"
                         aria-expanded=move || if offers_many.get() { "true" } else { "false" }
+                        disabled=is_unready
                         on:click=offer_many
                     >
                         "Roll many"
                     </button>
-                    <button type="button" class="primary roll" on:click=roll>"Roll"</button>
-                    <button type="button" aria-haspopup="dialog" on:click=share>"Share"</button>
+                    <button type="button" class="primary roll" disabled=is_unready on:click=roll>"Roll"</button>
+                    <button type="button" aria-haspopup="dialog" disabled=is_unready on:click=share>"Share"</button>
                 </div>
             </div>
         </aside>
+    }
+}
+
+#[wasm_split(later)]
+fn trays(offers_many: RwSignal<bool>) -> ViewFn {
+    ViewFn::from(move || view! { <Trays offers_many /> })
+}
+
+#[component]
+fn Trays(offers_many: RwSignal<bool>) -> impl IntoView {
+    let state = use_state();
+    let watch_chart = Callback::new(move |()| {
+        offers_many.set(false);
+        focus::go_to(ANSWER_ID);
+    });
+    let put_away = Callback::new(move |()| state.choose(PLAY.key, ""));
+    let title = Signal::derive(move || format!("Roll {}", state.text(PLAY.key)));
+    view! {
+        <Show when=move || offers_many.get()>
+            <Tray
+                title=Signal::stored("Roll many".to_owned())
+                close=Callback::new(move |()| offers_many.set(false))
+            >
+                <p class="hint">
+                    "The trials are drawn over the exact odds, with the band that chance allows."
+                </p>
+                <div class="row spread"><ManyButtons after=watch_chart /></div>
+                <SeedFields />
+            </Tray>
+        </Show>
+        <Show when=move || !offers_many.get() && is_set(state, PLAY.key)>
+            <Tray title close=put_away><OneRoll /></Tray>
+        </Show>
     }
 }
 

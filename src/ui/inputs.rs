@@ -189,7 +189,7 @@ pub(super) fn Slider(id: String, label: String, ends: Signal<(i64, i64)>, bindin
     };
     let filled = move || {
         let (min, max) = ends.get();
-        format!("--filled:{:.3}", place().abs_diff(min) as f64 / max.abs_diff(min).max(1) as f64)
+        format!("transform:scaleX({:.3})", place().abs_diff(min) as f64 / max.abs_diff(min).max(1) as f64)
     };
     // Chrome moves the thumb at the first touch, although that may begin a swipe. So such a value waits
     // until the finger goes sideways or lifts.
@@ -222,21 +222,23 @@ pub(super) fn Slider(id: String, label: String, ends: Signal<(i64, i64)>, bindin
     let mode = if ends.get_untracked().0 < 0 { "text" } else { "numeric" };
     view! {
         <div class="slider">
-            <input
-                type="range"
-                aria-label=format!("{label} slider")
-                min=move || ends.get().0.to_string()
-                max=move || ends.get().1.to_string()
-                style=filled
-                prop:value=move || place().to_string()
-                on:input=slide
-                on:change=move |_| state.end_drag()
-                on:pointerdown=move |press| enter(Gesture::begun(&press))
-                on:pointermove=move |to| enter(gesture.get_value().moved(&to))
-                on:pointerup=lift
-                on:touchend=abandon
-                on:touchcancel=abandon
-            />
+            <div class="rail">
+                <div><div style=filled></div></div>
+                <input
+                    type="range"
+                    aria-label=format!("{label} slider")
+                    min=move || ends.get().0.to_string()
+                    max=move || ends.get().1.to_string()
+                    prop:value=move || place().to_string()
+                    on:input=slide
+                    on:change=move |_| state.end_drag()
+                    on:pointerdown=move |press| enter(Gesture::begun(&press))
+                    on:pointermove=move |to| enter(gesture.get_value().moved(&to))
+                    on:pointerup=lift
+                    on:touchend=abandon
+                    on:touchcancel=abandon
+                />
+            </div>
             <TextBox id mode binding />
         </div>
     }

@@ -1,7 +1,7 @@
 //! The page and the widget. Both render a declaration and a report, and know no game.
 //!
 //! Imports point down this list: `page` and `widget`; `dock`, `library`, `tabs`, `title` and `updates`;
-//! `answer`; `share`; `form`; `inputs` and `common`; `state`; `browser`.
+//! `answer`; `share`; `form`; `inputs`, `later` and `common`; `state`; `browser`.
 
 mod answer;
 mod browser;
@@ -9,6 +9,7 @@ mod common;
 mod dock;
 mod form;
 mod inputs;
+mod later;
 mod library;
 mod page;
 mod share;
@@ -42,6 +43,7 @@ fn App(
 ) -> impl IntoView {
     let state = State::start(typed);
     provide_context(state);
+    later::fetch_after_first_answer(state);
     view! {
         <Show when=move || state.is_on(&EMBED) fallback=Page>
             <Widget />

@@ -1,12 +1,14 @@
 //! The whole page. On a phone it reads downwards: the text, the answer, its controls, then the tables.
 
 use leptos::prelude::*;
+use wasm_split_helpers::wasm_split;
 
 use super::answer::{Announcer, DamageNotice, Lead, MoreDecimals, Pinned, Rest};
 use super::browser::{focus, screen, taps};
 use super::common::{Delivered, Fold, Main};
 use super::dock::Dock;
 use super::form::{ChosenFields, Editor, Form, SOURCE_ID, is_program};
+use super::later::{Later, MissingControls};
 use super::library::{GAMES_ID, Library};
 use super::share::{Sheet, Sheets};
 use super::state::{link_to, use_state};
@@ -25,7 +27,7 @@ const LONGEST_PRINTED_LINK: usize = 400;
 pub(super) fn Page() -> impl IntoView {
     let state = use_state();
     let sheet = RwSignal::new(None);
-    let updates = Updates::watch();
+    let has_update = RwSignal::new(false);
     focus::watch();
     taps::watch();
     screen::follow_keyboard();
@@ -39,32 +41,63 @@ pub(super) fn Page() -> impl IntoView {
         tool
     });
     let has_program = move || !state.is_reading.get() && state.declaration().source().is_some_and(is_program);
-    let explains = move || !state.is_reading.get() || state.declaration().source().is_none();
     view! {
         <Masthead sheet />
-        <Pinned />
+        <Later part=pinned() />
         <Main class="page">
-            <UpdateNotice updates />
+            <Later part=update_notice(has_update) />
             <Title sheet />
             <DamageNotice />
             <div class="columns" class:even=has_program>
                 <Editor />
                 <div class="top"><Tabs /> <Lead /></div>
-                <Controls sheet />
-                <div class="rest"><Rest /> <MoreDecimals /> <Show when=explains><About /></Show></div>
+                <MissingControls />
+                <Later part=under_lead(sheet) />
             </div>
             <PrintedLink />
         </Main>
         <Dock sheet />
-        <Library />
-        <footer><OfflineStatus updates /> <p>{SMALL_PRINT}</p></footer>
+        <Later part=foot(sheet, has_update) />
         <Announcer />
-        <Sheets open=sheet />
     }
+}
+
+#[wasm_split(later)]
+fn pinned() -> ViewFn {
+    ViewFn::from(Pinned)
+}
+
+#[wasm_split(later)]
+fn update_notice(has_update: RwSignal<bool>) -> ViewFn {
+    ViewFn::from(move || view! { <UpdateNotice has_update /> })
+}
+
+#[wasm_split(later)]
+fn under_lead(sheet: RwSignal<Option<Sheet>>) -> ViewFn {
+    ViewFn::from(move || {
+        let state = use_state();
+        let explains = move || !state.is_reading.get() || state.declaration().source().is_none();
+        view! {
+            <Controls sheet />
+            <div class="rest"><Rest /> <MoreDecimals /> <Show when=explains><About /></Show></div>
+        }
+    })
+}
+
+#[wasm_split(later)]
+fn foot(sheet: RwSignal<Option<Sheet>>, has_update: RwSignal<bool>) -> ViewFn {
+    ViewFn::from(move || {
+        view! {
+            <Library />
+            <footer><OfflineStatus updates=Updates::watch(has_update) /> <p>{SMALL_PRINT}</p></footer>
+            <Sheets open=sheet />
+        }
+    })
 }
 
 #[component]
 fn Masthead(sheet: RwSignal<Option<Sheet>>) -> impl IntoView {
+    let state = use_state();
     let open_saved = move |tap| {
         taps::only_once(&tap);
         sheet.set(Some(Sheet::Saved));
@@ -72,7 +105,7 @@ fn Masthead(sheet: RwSignal<Option<Sheet>>) -> impl IntoView {
     view! {
         <header class="masthead" id="top" tabindex="-1">
             <a class="brand" href=link_to(&Question::new(DECLARATIONS[0].name))>"Oddsmith"</a>
-            <div class="row">
+            <div class="row" hidden=move || !state.has_later_code()>
                 <button type="button" class="quiet" on:click=|_| focus::go_to(GAMES_ID)>"Games"</button>
                 <button type="button" class="quiet" on:click=open_saved>"Saved"</button>
             </div>

@@ -9,9 +9,8 @@ use crate::tools::DECLARATIONS;
 
 #[component]
 pub(super) fn OwnWords() -> impl IntoView {
-    let question = use_state().question;
-    let (title, intro) =
-        (Memo::new(move |_| question.read().title()), Memo::new(move |_| question.read().intro()));
+    let frame = use_state().frame;
+    let (title, intro) = (Memo::new(move |_| frame.read().title()), Memo::new(move |_| frame.read().intro()));
     view! {
         {move || title.get().map(|title| view! { <h1 class="own">{title}</h1> })}
         {move || intro.get().map(|intro| view! { <p class="intro">{intro}</p> })}
@@ -21,7 +20,7 @@ pub(super) fn OwnWords() -> impl IntoView {
 #[component]
 pub(super) fn Title(sheet: RwSignal<Option<Sheet>>) -> impl IntoView {
     let state = use_state();
-    let has_title = Memo::new(move |_| state.question.read().title().is_some());
+    let has_title = Memo::new(move |_| state.frame.read().title().is_some());
     let reword = move |tap| {
         taps::only_once(&tap);
         sheet.set(Some(Sheet::Calculator));

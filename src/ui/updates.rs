@@ -25,14 +25,13 @@ enum Readiness {
 pub(super) struct Updates {
     state: State,
     readiness: RwSignal<Readiness>,
-    has_newer: RwSignal<bool>,
+    has_update: RwSignal<bool>,
 }
 
 impl Updates {
-    pub fn watch() -> Self {
+    pub fn watch(has_update: RwSignal<bool>) -> Self {
         let state = use_state();
-        let updates =
-            Self { state, readiness: RwSignal::new(Readiness::Unknown), has_newer: RwSignal::new(false) };
+        let updates = Self { state, readiness: RwSignal::new(Readiness::Unknown), has_update };
         // The other tools, and the copy for offline use, can wait until the first answer is in.
         Effect::new(move |has_begun: Option<bool>| {
             let is_due = has_begun != Some(true) && !state.asking.status.get().is_busy();
@@ -54,7 +53,7 @@ impl Updates {
             observe::listen(&container, "controllerchange", move |_| {
                 // The first change is the first copy. Any other is another tab's switch to a newer build.
                 if std::mem::replace(&mut was_stored, true) {
-                    updates.has_newer.set(true);
+                    updates.has_update.set(true);
                 }
             });
         }
@@ -87,7 +86,7 @@ impl Updates {
                 Readiness::Ready
             });
             if stored == Stored::NewerBuild {
-                self.has_newer.try_set(true);
+                self.has_update.try_set(true);
             }
         });
     }
@@ -95,15 +94,16 @@ impl Updates {
 
 /// Offers a newer build, which never loads unasked.
 #[component]
-pub(super) fn UpdateNotice(updates: Updates) -> impl IntoView {
+pub(super) fn UpdateNotice(has_update: RwSignal<bool>) -> impl IntoView {
+    let state = use_state();
     let reload = move |_| {
-        updates.state.set_down();
+        state.set_down();
         if let Some(container) = offline::container() {
             spawn_local(async move { offline::switch(&container).await });
         }
     };
     view! {
-        <Show when=move || updates.has_newer.get()>
+        <Show when=move || has_update.get()>
             <div class="note row">
                 <p>"A new version of Oddsmith is ready."</p>
                 <button type="button" on:click=reload>"Reload"</button>

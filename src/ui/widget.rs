@@ -2,6 +2,7 @@
 
 use leptos::prelude::*;
 use wasm_bindgen::JsCast;
+use wasm_split_helpers::wasm_split;
 use web_sys::MessageEvent;
 
 use super::answer::{Announcer, DamageNotice, Lead, OneRoll, PinnedInWidget, Rest, Work};
@@ -10,7 +11,8 @@ use super::browser::{address, focus, observe, taps};
 use super::common::{Main, Toast};
 use super::dock::RollRow;
 use super::form::{ChosenFields, Editor};
-use super::state::{State, link_to, question_in, use_state};
+use super::later::{Later, MissingControls};
+use super::state::{Arrival, State, link_to, question_in, use_state};
 use super::tabs::Tabs;
 use super::title::OwnWords;
 use crate::question::common::PLAY;
@@ -25,7 +27,7 @@ pub(super) fn Widget() -> impl IntoView {
     let page_address = move || address::site() + &link_to(&unembedded(&state.question.read()));
     view! {
         <Main class="widget">
-            <Show when=move || state.question.read().title().is_none()>
+            <Show when=move || state.frame.read().title().is_none()>
                 <h1 class:unseen=move || state.declaration().source().is_some()>{move || state.declaration().title}</h1>
             </Show>
             <OwnWords />
@@ -33,14 +35,25 @@ pub(super) fn Widget() -> impl IntoView {
             <Editor />
             <Tabs />
             <div class="top"><Lead /> <div class="overlay"><Toast /> <Work /></div></div>
-            <div class="controls"><ChosenFields /></div>
-            <Show when=move || state.may_change(PLAY.key)><RollRow /></Show>
-            <div class="rest"><OneRoll /> <Rest /></div>
+            <MissingControls />
+            <Later part=under_lead() />
             <p class="open"><a target="_blank" rel="noopener" href=page_address>"Open in Oddsmith"</a></p>
-            <PinnedInWidget />
             <Announcer />
         </Main>
     }
+}
+
+#[wasm_split(later)]
+fn under_lead() -> ViewFn {
+    ViewFn::from(|| {
+        let state = use_state();
+        view! {
+            <div class="controls"><ChosenFields /></div>
+            <Show when=move || state.may_change(PLAY.key)><RollRow /></Show>
+            <div class="rest"><OneRoll /> <Rest /></div>
+            <PinnedInWidget />
+        }
+    })
 }
 
 /// Starts work when the widget is seen, and tells the host how tall it is.
@@ -55,8 +68,10 @@ fn fit_into_host(state: State) {
     }
     let measured = root.clone();
     // An empty widget would shrink its frame, and pull the unseen ones below it on screen.
-    let has_content =
-        Memo::new(move |_| !state.report().sections.is_empty() || !state.asking.status.get().is_busy());
+    let has_content = Memo::new(move |_| {
+        let has_answer = !state.report().sections.is_empty() || !state.asking.status.get().is_busy();
+        has_answer && state.later_code.get() != Arrival::Awaited
+    });
     let tell = move || {
         if has_content.get_untracked() {
             frames::tell_host(HEIGHT, measured.get_bounding_client_rect().height().ceil());

@@ -1,5 +1,8 @@
 //! The workers' code. The whole engine is too large for a first answer on a phone, so each tool has
 //! a slim build as well, which serves until the whole one has arrived.
+//!
+//! A slim build comes in two parts. The first has the functions that everyday questions call. A call
+//! to any other traps, and the question is asked again of a worker that has the rest too.
 
 use std::cell::RefCell;
 use std::rc::Rc;
@@ -10,13 +13,14 @@ use wasm_bindgen_futures::JsFuture;
 use web_sys::{AbortController, AbortSignal, Blob, BlobPropertyBag, RequestInit, Response, Url};
 
 /// A failed start rejects a promise, which only a fresh throw turns into the worker's error event.
-const STARTER: &str =
-    ";onmessage=m=>wasm_bindgen({module_or_path:m.data}).catch(e=>setTimeout(()=>{throw e}))";
+const STARTER: &str = ";onmessage=({data:[first,rest]})=>wasm_bindgen({module_or_path:first})\
+    .then(primary=>rest&&new WebAssembly.Instance(rest,{primary})).catch(e=>setTimeout(()=>{throw e}))";
 
 /// It is fetched and compiled once and then held, so a page never meets the workers of a later build.
 pub(super) struct Engine {
     pub script_url: String,
-    pub module: JsValue,
+    /// A slim engine's second module is added when it comes.
+    pub modules: Array,
     /// `None` for the whole engine.
     only_tool: Option<String>,
 }
@@ -24,6 +28,15 @@ pub(super) struct Engine {
 impl Engine {
     pub fn serves(&self, tool: &str) -> bool {
         self.only_tool.as_deref().is_none_or(|only| only == tool)
+    }
+
+    /// The tool of a slim engine that has only its first part.
+    fn tool_if_partial(&self) -> Option<&str> {
+        self.only_tool.as_deref().filter(|_| self.modules.length() == 1)
+    }
+
+    pub fn is_partial(&self) -> bool {
+        self.tool_if_partial().is_some()
     }
 }
 
@@ -90,6 +103,21 @@ impl Engines {
         if slim.is_some() || signal.aborted() { slim } else { self.whole().await }
     }
 
+    pub async fn complete(&self, engine: &Engine) -> Result<(), JsValue> {
+        if let Some(tool) = engine.tool_if_partial() {
+            let rest = compiled(JsFuture::from(self.fetch(tool, "_rest.wasm")?).await?).await?;
+            engine.modules.set(1, rest);
+        }
+        Ok(())
+    }
+
+    /// `engine` with its second part, or failing that the whole engine.
+    pub async fn in_place_of(&self, engine: Rc<Engine>) -> Option<Rc<Engine>> {
+        let signal = self.signal();
+        let is_served = self.whole_if_loaded().is_some() || self.complete(&engine).await.is_ok();
+        if is_served || signal.aborted() { Some(engine) } else { self.whole().await }
+    }
+
     async fn load(&self, only_tool: Option<&str>) -> Result<Rc<Engine>, JsValue> {
         let stem = only_tool.unwrap_or("worker");
         let early = self.early.borrow_mut().take_if(|early| early.tool() == stem);
@@ -100,14 +128,13 @@ impl Engines {
         let (script, wasm) = (JsFuture::from(script), JsFuture::from(wasm));
         let (script, wasm) = (script.await, wasm.await);
         let script = JsFuture::from(successful(script?)?.text()?).await?;
-        let bytes = JsFuture::from(successful(wasm?)?.array_buffer()?).await?;
-        let module = JsFuture::from(WebAssembly::compile(&bytes)).await?;
+        let modules = Array::of1(&compiled(wasm?).await?);
         let options = BlobPropertyBag::new();
         options.set_type("text/javascript");
         // Only a worker made from a blob starts in every kind of iframe.
         let blob = Blob::new_with_str_sequence_and_options(&Array::of2(&script, &STARTER.into()), &options)?;
         let script_url = Url::create_object_url_with_blob(&blob)?;
-        Ok(Rc::new(Engine { script_url, module, only_tool: only_tool.map(str::to_owned) }))
+        Ok(Rc::new(Engine { script_url, modules, only_tool: only_tool.map(str::to_owned) }))
     }
 
     fn fetch(&self, stem: &str, ending: &str) -> Result<Promise, JsValue> {
@@ -120,6 +147,11 @@ impl Engines {
 
 fn new_stopper() -> AbortController {
     AbortController::new().expect("every browser that runs the app has it")
+}
+
+async fn compiled(response: JsValue) -> Result<JsValue, JsValue> {
+    let bytes = JsFuture::from(successful(response)?.array_buffer()?).await?;
+    JsFuture::from(WebAssembly::compile(&bytes)).await
 }
 
 fn successful(response: JsValue) -> Result<Response, JsValue> {

@@ -42,6 +42,12 @@ enum MemberState {
     Busy { since: f64 },
 }
 
+enum Wanted {
+    ForTool(String),
+    Completed(Rc<Engine>),
+    Whole,
+}
+
 #[derive(Default)]
 struct Shared {
     engine: Option<Rc<Engine>>,
@@ -68,6 +74,14 @@ impl Pool {
             shared: Rc::default(),
             engines: Rc::new(Engines::new(folder, is_stored)),
             on_event: Rc::new(on_event),
+        }
+    }
+
+    /// Fetches the second part of a slim engine ahead of need.
+    pub async fn complete_engine(&self) {
+        let engine = self.shared.borrow().engine.clone();
+        if let Some(engine) = engine {
+            _ = self.engines.complete(&engine).await;
         }
     }
 
@@ -113,10 +127,12 @@ impl Pool {
             shared.switch_to(whole);
         }
         let pool = self.clone();
-        shared.eviction = Some(Timeout::new(GRACE_MILLISECONDS, move || {
+        let evict = move || {
             pool.shared.borrow_mut().evict_stragglers();
             pool.hand_out();
-        }));
+        };
+        let has_stragglers = shared.members.iter().any(|it| matches!(it.state, MemberState::Busy { .. }));
+        shared.eviction = has_stragglers.then(|| Timeout::new(GRACE_MILLISECONDS, evict));
         drop(shared);
         self.hand_out();
     }
@@ -143,13 +159,13 @@ impl Pool {
         (self.on_event)(Event::Failed(failure(message)));
     }
 
-    /// Loads an engine that serves `tool`, or with none, the whole engine.
-    fn load_engine(&self, tool: Option<String>) {
+    fn load_engine(&self, wanted: Wanted) {
         let (pool, signal) = (self.clone(), self.engines.signal());
         wasm_bindgen_futures::spawn_local(async move {
-            let engine = match tool {
-                Some(tool) => pool.engines.quickest_for(&tool).await,
-                None => pool.engines.whole().await,
+            let engine = match wanted {
+                Wanted::ForTool(tool) => pool.engines.quickest_for(&tool).await,
+                Wanted::Completed(engine) => pool.engines.in_place_of(engine).await,
+                Wanted::Whole => pool.engines.whole().await,
             };
             if signal.aborted() {
                 return;
@@ -178,7 +194,7 @@ impl Pool {
         let Some((question, run)) = &mut shared.run else { return Ok(()) };
         let Some(engine) = serving(&shared.engine, question) else {
             if !std::mem::replace(&mut shared.is_loading, true) {
-                self.load_engine(Some(question.tool().to_owned()));
+                self.load_engine(Wanted::ForTool(question.tool().to_owned()));
             }
             return Ok(());
         };
@@ -202,14 +218,18 @@ impl Pool {
 
     fn receive(&self, id: u64, reply: Option<Reply>) {
         let Some(reply) = reply else { return self.replace(id) };
-        let needs_whole_engine = matches!(reply, Reply::NeedsWholeEngine);
-        let events = self.shared.borrow_mut().receive(id, reply);
-        if needs_whole_engine {
-            let mut shared = self.shared.borrow_mut();
-            shared.engine = None;
-            shared.is_loading = true;
-            self.load_engine(None);
+        let mut shared = self.shared.borrow_mut();
+        let wanted = match reply {
+            Reply::NeedsWholeEngine => Some(Wanted::Whole),
+            Reply::NeedsSecondPart => shared.engine.clone().map(Wanted::Completed),
+            _ => None,
+        };
+        let events = shared.receive(id, reply);
+        if let Some(wanted) = wanted {
+            shared.give_up_engine();
+            self.load_engine(wanted);
         }
+        drop(shared);
         self.hand_out();
         for event in events {
             (self.on_event)(event);
@@ -234,6 +254,15 @@ impl Shared {
         if !self.engine.as_ref().is_some_and(|old| Rc::ptr_eq(old, &engine)) {
             self.members.clear();
             self.engine = Some(engine);
+        }
+    }
+
+    /// Its workers go with it, so the work that they had in hand starts again.
+    fn give_up_engine(&mut self) {
+        (self.engine, self.is_loading) = (None, true);
+        self.members.clear();
+        if let Some((_, run)) = &mut self.run {
+            run.start_again();
         }
     }
 

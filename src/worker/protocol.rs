@@ -50,6 +50,8 @@ pub(super) enum Reply {
     /// A packed `Result` of a `Delivery`.
     Errand(Packed),
     NeedsWholeEngine,
+    /// What the page takes a trap in a slim engine's first part to mean.
+    NeedsSecondPart,
 }
 
 /// A value left as bytes, so that a build which only passes it on needs no code to read or write it.

@@ -69,6 +69,13 @@ impl Run {
         Self { pace, stage: Stage::Asking }
     }
 
+    /// For when its workers have been lost. A run that is over stays so.
+    pub fn start_again(&mut self) {
+        if !matches!(self.stage, Stage::Over) {
+            self.stage = Stage::Asking;
+        }
+    }
+
     /// Whether more workers would speed this up.
     pub fn wants_help(&self) -> bool {
         let Stage::Simulating(run) = &self.stage else { return false };
@@ -93,10 +100,6 @@ impl Run {
         let is_light_only = self.pace == Pace::LightOnly;
         let events = match (reply, &mut self.stage) {
             (Reply::Progress(share), Stage::Calculating) => return vec![Event::Progress(share)],
-            (Reply::NeedsWholeEngine, _) => {
-                self.stage = Stage::Asking;
-                return Vec::new();
-            }
             (Reply::TooHeavy, _) => vec![Event::Held],
             (Reply::Exact { report, chunks }, _) => {
                 let answer = Event::Answer { report, is_final: chunks == 0 };

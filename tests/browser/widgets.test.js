@@ -70,7 +70,8 @@ test("ten widgets share one download, and each starts work only when it is seen"
   assert.equal(await last.evaluate(() => performance.getEntriesByName("ask").length), 0);
   await page.locator("iframe").last().scrollIntoViewIfNeeded();
   assert.match(await headline(last), /d11/);
-  assert.equal(site.sent.filter(({ name }) => name.endsWith(".wasm")).length, 2);
+  const sent = site.sent.map(({ name }) => name.split("/").pop()).filter((name) => name.endsWith(".wasm"));
+  assert.deepEqual(sent.sort(), ["app_bg.wasm", "roll_bg.wasm", "roll_rest.wasm", "split_later.wasm"]);
 });
 
 test("every widget of the example post answers", async (t) => {

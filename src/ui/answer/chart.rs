@@ -12,12 +12,12 @@ use super::parts::Current;
 use super::table::tap_cell;
 use crate::chart::{Canvas, Geometry, Plot};
 use crate::number::rounded;
+use crate::question::Kind;
 use crate::question::common::{EMBED, LOG_SCALE, SHOW};
-use crate::question::{OwnedParam, Param};
 use crate::report::{self, Block};
 use crate::ui::browser::gesture::Gesture;
 use crate::ui::browser::observe;
-use crate::ui::inputs::{Binding, Input};
+use crate::ui::inputs::{Binding, Segments, Switch, owned_options};
 use crate::ui::state::{State, use_state};
 
 /// A snippet's height is measured at a phone's width, so a widget's chart grows little on a wider page.
@@ -37,7 +37,7 @@ struct Marks {
 #[component]
 pub(super) fn Chart(block: Current) -> impl IntoView {
     let state = use_state();
-    let drawn_as = Memo::new(move |_| (report::Show::of(&state.question.read()), state.is_on(&LOG_SCALE)));
+    let drawn_as = Memo::new(move |_| (report::Show::of(&state.frame.read()), state.is_on(&LOG_SCALE)));
     let build = move |_: Option<&_>| match (&*block.get(), drawn_as.get()) {
         (Block::Odds(odds), (show, log)) => Plot::of_odds(odds, show, log).map(Arc::new),
         (Block::Table(table), _) => Plot::of_table(table, false).map(Arc::new),
@@ -57,22 +57,29 @@ pub(super) fn Chart(block: Current) -> impl IntoView {
         _ => String::new(),
     };
     let is_odds = matches!(&*block.get_untracked(), Block::Odds(_));
-    let switch = move |param: &Param| {
-        view! {
-            <Input param=OwnedParam::from(param) binding=Binding::to_key(state, param.key) />
-        }
-    };
     view! {
         <Show when=move || marks.plot.read().is_some()>
             <figure class="chart" class:of-odds=is_odds>
                 <figcaption>{title}</figcaption>
                 <Show when=move || is_odds && state.may_change(SHOW.key)>
-                    <div class="switches">{switch(&SHOW)} {switch(&LOG_SCALE)}</div>
+                    <Switches />
                 </Show>
                 <Surface marks />
                 <p class="readout" aria-live="polite"><span>{move || marks.readout()}</span></p>
             </figure>
         </Show>
+    }
+}
+
+#[component]
+fn Switches() -> impl IntoView {
+    let state = use_state();
+    let options = if let Kind::Choice(options) = SHOW.kind { owned_options(options) } else { Vec::new() };
+    view! {
+        <div class="switches">
+            <Segments label=SHOW.label.to_owned() options binding=Binding::to_key(state, SHOW.key) />
+            <Switch label=LOG_SCALE.label binding=Binding::to_key(state, LOG_SCALE.key) />
+        </div>
     }
 }
 

@@ -159,7 +159,7 @@ fn row_of_interest(table: &Table) -> usize {
 #[component]
 pub(super) fn Chances(block: Current) -> impl IntoView {
     let state = use_state();
-    let show = Memo::new(move |_| report::Show::of(&state.question.read()));
+    let show = Memo::new(move |_| report::Show::of(&state.frame.read()));
     let count = move || if let Block::Odds(odds) = &*block.get() { odds.distributions.len() } else { 0 };
     let pages =
         Pages::new(Memo::new(move |_| Shape { count: count(), size: MOST_DISTRIBUTIONS, of_interest: 0 }));

@@ -57,6 +57,9 @@ pub(in crate::ui) fn watch() {
 /// When the focused control goes, a screen reader would start again at the top of the page.
 /// So the nearest thing that held the control takes the focus.
 pub(in crate::ui) fn catch_after_next_change() {
+    if LINEAGE.with_borrow(Vec::is_empty) {
+        return;
+    }
     request_animation_frame(|| {
         let lineage = LINEAGE.with_borrow(Clone::clone);
         let nearest = lineage.iter().position(|it| it.get_bounding_client_rect().height() > 0.0);

@@ -5,10 +5,12 @@ use js_sys::JsString;
 use leptos::html::{Div, Textarea};
 use leptos::prelude::*;
 use wasm_bindgen::JsCast;
+use wasm_split_helpers::wasm_split;
 use web_sys::{HtmlDocument, HtmlTextAreaElement};
 
 use crate::typing::suggestions::{self, Suggestion};
 use crate::ui::browser::observe;
+use crate::ui::later::Later;
 
 const PROGRAM_KEYS: &[&str] =
     &["d", "+", "-", "[", "]", "{", "}", ":", "@", "..", "\"", "=", "<", ">", "output "];
@@ -21,7 +23,39 @@ pub(super) fn Strip(
     text: Signal<String>,
     is_program: Signal<bool>,
 ) -> impl IntoView {
-    let (strip, offered) = (NodeRef::<Div>::new(), RwSignal::new(Vec::new()));
+    let strip = NodeRef::<Div>::new();
+    // Pressing a key must not take the focus, or the keyboard would close.
+    view! {
+        <div
+            class="keys"
+            role="group"
+            aria-label="Suggestions"
+            node_ref=strip
+            on:mousedown=|event| event.prevent_default()
+        >
+            <Later part=keys(strip, area, text, is_program) />
+        </div>
+    }
+}
+
+#[wasm_split(later)]
+fn keys(
+    strip: NodeRef<Div>,
+    area: NodeRef<Textarea>,
+    text: Signal<String>,
+    is_program: Signal<bool>,
+) -> ViewFn {
+    ViewFn::from(move || view! { <Keys strip area text is_program /> })
+}
+
+#[component]
+fn Keys(
+    strip: NodeRef<Div>,
+    area: NodeRef<Textarea>,
+    text: Signal<String>,
+    is_program: Signal<bool>,
+) -> impl IntoView {
+    let offered = RwSignal::new(Vec::new());
     let look = move || {
         let Some(area) = area.get_untracked() else { return };
         let (text, caret) = (area.value(), before_caret(&area).len());
@@ -37,7 +71,12 @@ pub(super) fn Strip(
             strip.get_untracked().inspect(|strip| strip.set_scroll_left(0));
         }
     };
-    observe::listen(&document(), "selectionchange", move |_| look());
+    // Writing to any text box moves its caret, as a slider does to its own at every step.
+    observe::listen(&document(), "selectionchange", move |_| {
+        if area.get_untracked().is_some_and(|area| area.matches(":focus").unwrap_or(true)) {
+            look();
+        }
+    });
     Effect::new(move || {
         text.track();
         is_program.track();
@@ -48,18 +87,7 @@ pub(super) fn Strip(
         let press = move |_| area.get_untracked().iter().for_each(|area| replace(area, replaces, &inserts));
         view! { <button type="button" on:click=press>{label}</button> }
     };
-    // Pressing a key must not take the focus, or the keyboard would close.
-    view! {
-        <div
-            class="keys"
-            role="group"
-            aria-label="Suggestions"
-            node_ref=strip
-            on:mousedown=|event| event.prevent_default()
-        >
-            {move || offered.get().into_iter().map(key).collect_view()}
-        </div>
-    }
+    move || offered.get().into_iter().map(key).collect_view()
 }
 
 pub(super) fn before_caret(area: &HtmlTextAreaElement) -> String {

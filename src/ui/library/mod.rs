@@ -127,7 +127,7 @@ fn is_found(tool: &Declaration, search: &str) -> bool {
 #[component]
 fn Tools(search: RwSignal<String>) -> impl IntoView {
     let state = use_state();
-    let is_for_authors = Memo::new(move |_| !state.question.read().is_for_readers());
+    let is_for_authors = Memo::new(move |_| !state.frame.read().is_for_readers());
     let found = move || {
         let is_open = |tool: &Declaration| is_for_authors.get() && tool.name == state.declaration().name;
         let is_listed = |tool: &&Declaration| is_found(tool, &search.read()) && !is_open(tool);

@@ -17,14 +17,14 @@ use crate::worker::{Delivery, Errand, Event, Pace, Packed, Pool};
 
 /// Quicker work than this shows no progress and dims nothing.
 const SLOW_MILLISECONDS: u32 = 300;
-/// How long a dragged slider must rest before the tables follow it.
+/// How long a dragged slider must rest before the tables, the title and screen readers follow it.
 const REST_MILLISECONDS: u32 = 300;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(in crate::ui) enum Status {
     Calculating,
     Simulating,
-    /// The answer is in, and the page is about to show it.
+    /// The answer is in, and the page is about to show it, or all of it once a dragged slider rests.
     Drawing,
     Done,
     /// Heavy work that a link asked for waits for a tap.
@@ -106,6 +106,10 @@ impl Asking {
         self.pool.get_value().expect("the workers are connected at the start")
     }
 
+    pub async fn complete_engine(&self) {
+        self.pool().complete_engine().await;
+    }
+
     pub async fn stock_up(&self) {
         self.pool().stock_up().await;
     }
@@ -119,14 +123,32 @@ impl Asking {
         wasm_bindgen_futures::spawn_local(async move { then(self.pool().run(errand).await) });
     }
 
-    fn set_report(&'static self, report: Report) {
+    fn set_report(&self, report: Report) {
         self.report.set(Arc::new(report));
-        let follow = move || self.rested_report.set(self.report.get_untracked());
-        if self.is_dragging.get_value() {
-            self.rest.set_value(Some(Timeout::new(REST_MILLISECONDS, follow)));
-        } else {
-            follow();
+        if !self.is_dragging.get_value() {
+            self.catch_up();
         }
+    }
+
+    fn catch_up(&self) {
+        let report = self.report.get_untracked();
+        if !Arc::ptr_eq(&report, &self.rested_report.read_untracked()) {
+            self.rested_report.set(report);
+        }
+    }
+
+    /// Follows an answer. Effects draw it before any timer fires.
+    fn settle(&'static self, status: Status) {
+        self.status.set(status);
+        let rest = move || {
+            self.catch_up();
+            if self.status.get_untracked() == Status::Drawing {
+                browser::mark("answer");
+                self.status.set(Status::Done);
+            }
+        };
+        let pause = if self.is_dragging.get_value() { REST_MILLISECONDS } else { 0 };
+        self.rest.set_value(Some(Timeout::new(pause, rest)));
     }
 }
 
@@ -224,7 +246,7 @@ impl State {
         self.show(question, false);
         self.keep_draft();
         self.announce(format!("Stopped after {} trials.", grouped(done)));
-        self.finish();
+        asking.settle(Status::Drawing);
     }
 
     fn hear(self, event: Event) {
@@ -238,7 +260,6 @@ impl State {
             }
             Event::Answer { report: packed, is_final } => {
                 let report = packed.report();
-                browser::mark("report");
                 if let Some(offer) =
                     report.errors.iter().flat_map(|error| &error.offers).find(|it| it.automatic)
                 {
@@ -247,11 +268,7 @@ impl State {
                 if report.errors.is_empty() && self.forget_outdated_variables(&report.controls) {
                     return;
                 }
-                if is_final {
-                    self.finish()
-                } else {
-                    asking.status.set(Status::Simulating)
-                }
+                asking.settle(if is_final { Status::Drawing } else { Status::Simulating });
                 self.take(report, packed);
             }
         }
@@ -300,18 +317,5 @@ impl State {
             self.amend(question);
         }
         is_outdated
-    }
-
-    /// Effects draw the answer before any timer fires.
-    fn finish(self) {
-        let status = self.asking.status;
-        status.set(Status::Drawing);
-        Timeout::new(0, move || {
-            if status.get_untracked() == Status::Drawing {
-                browser::mark("answer");
-                status.set(Status::Done);
-            }
-        })
-        .forget();
     }
 }

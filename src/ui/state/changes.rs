@@ -8,7 +8,7 @@ use wasm_bindgen::JsCast;
 use web_sys::{Event, KeyboardEvent};
 
 use super::links::{forget_dice, fresh_seed, link_to, seeded};
-use super::{Notice, State, drafts};
+use super::{Notice, State, drafts, is_common};
 use crate::diagnostic::Offer;
 use crate::question::common::{self, EMBED, INTRO, PLAY, SEED, TITLE};
 use crate::question::{Kind, Question, VARIABLE_PREFIX, link, value};
@@ -262,7 +262,7 @@ impl State {
         if let Ok(play) = value::whole_within(question.text(&PLAY), 1, 999_999_999) {
             self.trail.last_play.set_value(play);
         }
-        self.question.set(question);
+        self.write(question);
     }
 
     /// A widget leaves the history alone.
@@ -318,10 +318,6 @@ impl State {
         self.damage.set(reading.damage);
         self.ask(Pace::LightOnly);
     }
-}
-
-fn is_common(key: &str) -> bool {
-    common::ALL.iter().any(|param| param.key == key)
 }
 
 fn is_authors_words(key: &str) -> bool {

@@ -20,7 +20,7 @@ use crate::chart::Theme;
 use crate::diagnostic::Diagnostic;
 use crate::export;
 use crate::plain::{one_line, shortened};
-use crate::question::common::{CONTROLS, EMBED, PLAY};
+use crate::question::common::{self, CONTROLS, EMBED, PLAY};
 use crate::question::{Declaration, Param, Question, VARIABLE_PREFIX, value};
 use crate::report::Report;
 use crate::tools::DECLARATIONS;
@@ -39,7 +39,9 @@ impl Deref for State {
 
 pub(super) struct Signals {
     pub question: RwSignal<Question>,
-    /// The question's tool, which changes far less often than its keys.
+    /// Its tool, its text and the keys that all tools share. A change of a signal wakes every effect that
+    /// depends on it, even through memos, so what reads only these is spared a slider's steps.
+    pub frame: RwSignal<Question>,
     tool: Memo<String>,
     pub view: Memo<&'static str>,
     pub theme: Memo<Theme>,
@@ -53,6 +55,8 @@ pub(super) struct Signals {
     pub shows_more_decimals: RwSignal<bool>,
     /// By key, the user's own text that a menu has replaced and still offers.
     pub set_aside: RwSignal<Question>,
+    /// The download of the page's second wasm file.
+    pub later_code: RwSignal<Arrival>,
     pub asking: &'static Asking,
     trail: changes::Trail,
     drafts: drafts::Drafts,
@@ -66,26 +70,43 @@ pub(super) struct Notice {
     pub offers_undo: bool,
 }
 
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Arrival {
+    Awaited,
+    Failed,
+    Here,
+}
+
 pub(super) fn use_state() -> State {
     expect_context()
+}
+
+fn is_common(key: &str) -> bool {
+    common::ALL.iter().any(|param| param.key == key)
+}
+
+fn is_in_frame(declaration: &Declaration, key: &str) -> bool {
+    is_common(key) || declaration.source().is_some_and(|source| source.key == key)
 }
 
 impl State {
     /// `typed` is what the user put in the roll box before the app had loaded.
     pub fn start(typed: Option<String>) -> Self {
         let question = RwSignal::new(Question::new(DECLARATIONS[0].name));
-        let is_editing = RwSignal::new(false);
+        let (frame, is_editing) = (RwSignal::new(question.get_untracked()), RwSignal::new(false));
         let signals = Signals {
             question,
-            tool: Memo::new(move |_| question.read().tool().to_owned()),
-            view: Memo::new(move |_| view_of(&question.read()).id),
-            theme: theme::follow(question),
+            frame,
+            tool: Memo::new(move |_| frame.read().tool().to_owned()),
+            view: Memo::new(move |_| view_of(&frame.read()).id),
+            theme: theme::follow(frame),
             is_editing,
-            is_reading: Memo::new(move |_| question.read().is_for_readers() && !is_editing.get()),
+            is_reading: Memo::new(move |_| frame.read().is_for_readers() && !is_editing.get()),
             damage: RwSignal::new(None),
             notice: RwSignal::default(),
             shows_more_decimals: RwSignal::new(false),
             set_aside: RwSignal::default(),
+            later_code: RwSignal::new(Arrival::Awaited),
             asking: Box::leak(Box::new(Asking::new())),
             trail: changes::Trail::new(),
             drafts: drafts::Drafts::new(),
@@ -96,7 +117,7 @@ impl State {
             state.connect_workers();
             state.follow_browser(typed);
         });
-        let own_title = Memo::new(move |_| question.read().title());
+        let own_title = Memo::new(move |_| frame.read().title());
         Effect::new(move || {
             own_title.track();
             if !state.asking.status.get().is_busy() {
@@ -110,13 +131,26 @@ impl State {
         links::declaration_of(&self.tool.read())
     }
 
+    fn holder_of(self, key: &str) -> RwSignal<Question> {
+        if is_in_frame(self.declaration(), key) { self.frame } else { self.question }
+    }
+
+    fn write(self, question: Question) {
+        let (mut frame, declaration) = (question.clone(), links::declaration_of(question.tool()));
+        frame.retain(|key| is_in_frame(declaration, key));
+        if frame != *self.frame.read_untracked() {
+            self.frame.set(frame);
+        }
+        self.question.set(question);
+    }
+
     pub fn text(self, key: &str) -> String {
         let default = self.declaration().param(key).map_or("", |param| param.default);
-        self.question.read().get(key).unwrap_or(default).to_owned()
+        self.holder_of(key).read().get(key).unwrap_or(default).to_owned()
     }
 
     pub fn is_on(self, switch: &Param) -> bool {
-        value::switch(self.question.read().text(switch)).unwrap_or(false)
+        value::switch(self.holder_of(switch.key).read().text(switch)).unwrap_or(false)
     }
 
     /// A widget's readers may change the keys that its author chose, and a link's readers its usual controls.
@@ -136,6 +170,10 @@ impl State {
     /// Readings, notes on the text and sweeps are for those who can change the text.
     pub fn shows_workings(self) -> bool {
         !self.is_reading.get() || self.declaration().source().is_some_and(|it| self.may_change(it.key))
+    }
+
+    pub fn has_later_code(self) -> bool {
+        self.later_code.get() == Arrival::Here
     }
 
     pub fn report(self) -> Arc<Report> {
