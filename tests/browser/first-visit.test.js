@@ -57,6 +57,23 @@ for (const tool of TOOLS) {
   });
 }
 
+test("the first part of its engine answers everyday rolls that are not among the first questions", async (t) => {
+  const site = await siteWithout(t, "_rest.wasm", "worker_bg.wasm");
+  const page = await visit(await app.profile(t), site.url);
+  // The lower of two d20 is the sum of k² / 400 for k up to 20, and an exploding d6 is 3.5 × 6/5.
+  const means = {
+    d12: 6.5, "d20-1": 9.5, "20d6": 70, "2d6+2d8+5": 21, "2d20kl1": 7.175, "d20 with advantage": 13.825, "d6!+2": 6.2,
+    "10d10>=7": 4, "3d6*5": 52.5, "min(d20,d20)": 7.175, "Bonus = 4 in 0..9\nd8+Bonus": 8.5,
+  };
+  for (const [roll, expected] of Object.entries(means)) {
+    assert.ok(!FIRST_QUESTIONS.roll.some(({ q }) => q === roll), roll);
+    await page.goto(site.url + rollLink(roll));
+    await answered(page);
+    assert.deepEqual(await page.locator(".error").allTextContents(), [], roll);
+    assert.ok(Math.abs((await mean(page)) - expected) < 0.0051, roll);
+  }
+});
+
 test("the first part of its engine stocks a dungeon from any seed", async (t) => {
   const site = await siteWithout(t, "_rest.wasm", "worker_bg.wasm");
   const page = await visit(await app.profile(t), `${site.url}#/v1/dungeon`);
