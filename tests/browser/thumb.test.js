@@ -12,6 +12,7 @@ for (const tool of TOOLS) {
     const page = await app.open(t, `#/v1/${tool}`);
     const figure = await page.locator(".headline strong").textContent();
     await page.getByText("More options").click({ timeout: 500 }).catch(() => {});
+    await frames(page);
     const controls = await page.locator(".controls :is(input, select):not(.unseen):visible").all();
     for (const control of controls) {
       await control.evaluate((element) => element.scrollIntoView({ block: "center" }));
@@ -101,6 +102,7 @@ test("an error names its line only where there are several, and long readings fo
   }
   await field(page, "Your roll").fill("4d6kh3\n2d20kl1 + 5\n3d8!");
   await page.getByText("What is rolled").tap();
+  await page.locator(".reading").first().waitFor();
   assert.equal(await page.locator(".reading:visible").count(), 3);
 });
 
